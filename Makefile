@@ -1,0 +1,69 @@
+# make          build/tumble and build/tumble.so      make test    all the tests
+# make run      play GAME (games/hillclimb)           make lint    linters and the type checker
+# make bench    benchmarks                            make format  lay out the C source
+
+BUILD ?= build
+GAME ?= games/hillclimb
+CFLAGS ?= -O2 -g
+
+# No fused multiply-add: results must not depend on the processor. Lua errors unwind through our C,
+# and -fexceptions runs its clean-ups on the way.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fexceptions -Iruntime -Ibindings
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_CFLAGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
+
+sources = $(sort $(shell find $1 -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
+RUNTIME := $(call objects,runtime/core runtime/physics runtime/level runtime/files)
+MODULE := $(RUNTIME) $(call objects,bindings/support $(wildcard bindings/*.c)) $(BUILD)/obj/module_scripts.o
+HOST := $(call objects,runtime/input runtime/render runtime/platform runtime/app bindings/host) $(BUILD)/obj/host_scripts.o
+
+.PHONY: all run clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/tumble $(BUILD)/tumble.so
+
+run: all
+	$(BUILD)/tumble run $(GAME)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/tumble: $(MODULE) $(HOST)
+	$(LINK) $^ -o $@ $(HOST_LIBS) $(JSON_LIBS) -lm
+
+# The program that loads the module supplies Lua.
+$(BUILD)/tumble.so: $(MODULE)
+	$(LINK) -shared $^ -o $@ $(JSON_LIBS) -lm
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/runtime/physics/sim/kernels/avx2.o: EXTRA = $(AVX2)
+$(BUILD)/obj/runtime/render/text.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"'
+
+$(BUILD)/obj/module_scripts.o: $(sort $(wildcard scripts/tumble/*.lua))
+$(BUILD)/obj/host_scripts.o: $(sort $(wildcard scripts/tumble/host/*.lua))
+$(BUILD)/obj/%_scripts.o: scripts/embed.sh $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@echo "EMBED $* scripts"
+	@scripts/embed.sh tb_$*_scripts $(filter %.lua,$^) | $(COMPILE) -x c -c - -o $@
+
+# Making this file installs what the build needs; make then starts again with it.
+$(BUILD)/config.mk: Makefile scripts/setup.sh
+	@scripts/setup.sh build
+	@mkdir -p $(@D)
+	@{ echo "LIBRARY_CFLAGS = $$(pkg-config --cflags luajit libcjson sdl2 SDL2_image SDL2_ttf | sed 's/\(^\| \)-I/ -isystem /g')"; \
+	   echo "HOST_LIBS = $$(pkg-config --libs luajit sdl2 SDL2_image SDL2_ttf)"; \
+	   echo "LUA_LIBS = $$(pkg-config --libs luajit)"; \
+	   echo "JSON_LIBS = $$(pkg-config --libs libcjson)"; \
+	   echo "FONT = $$(scripts/setup.sh font)"; \
+	   case $$($(CC) -dumpmachine) in x86_64*) echo "AVX2 = -mavx2";; esac; } >$@
+
+ifneq ($(MAKECMDGOALS),clean)
+include $(BUILD)/config.mk
+-include $(MODULE:.o=.d) $(HOST:.o=.d)
+-include tests/tests.mk
+endif

@@ -1,0 +1,123 @@
+#include "app/command.h"
+
+#include "core/memory.h"
+#include "core/pool.h"
+#include "core/text.h"
+#include "files/disk.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const verbs[] = {"run", "check", "simulate", NULL};
+
+typedef struct flag {
+    const char *name;
+    unsigned verbs;
+    enum { SWITCH, NUMBER, TEXT } takes;
+    size_t offset;
+    long min, max;
+} flag;
+
+#define FOR(verb) (1u << (verb))
+static const flag flags[] = {
+    {"--headless", FOR(TB_RUN), SWITCH, .offset = offsetof(tb_command, headless)},
+    {"--steps", FOR(TB_RUN) | FOR(TB_SIMULATE), NUMBER, offsetof(tb_command, steps), 0, INT32_MAX},
+    {"--screenshot", FOR(TB_RUN), TEXT, .offset = offsetof(tb_command, screenshot)},
+    {"--seed", FOR(TB_RUN), NUMBER, offsetof(tb_command, seed), 0, 1L << 53},
+    {"--threads", FOR(TB_RUN) | FOR(TB_SIMULATE), NUMBER, offsetof(tb_command, threads), 1,
+     TB_MAX_THREADS},
+    {"--strict", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, strict)},
+};
+
+void tb_command_print_help(FILE *to) {
+    fputs("Usage:\n"
+          "  tumble [run] PATH [-- ARGS]    play a game folder or a .lua file, or view a level\n"
+          "      --headless                 no window, and as fast as possible\n"
+          "      --steps N                  stop after N steps (0: only run the file and load)\n"
+          "      --screenshot FILE.png      save the last frame\n"
+          "      --seed N                   seed the random numbers\n"
+          "      --threads N                threads for the physics\n"
+          "  tumble check LEVEL...          report what is wrong with levels\n"
+          "      --strict                   treat warnings as errors\n"
+          "  tumble simulate LEVEL --steps N [--threads N]\n"
+          "                                 step a level and print its state as JSON\n"
+          "  tumble --help | --version\n"
+          "\n"
+          "Exit status: 0 fine, 1 the game or level failed, 2 wrong usage.\n",
+          to);
+}
+
+static bool store(const flag *f, const char *value, tb_command *command, tb_error *err) {
+    void *place = (char *)command + f->offset;
+    if (f->takes == SWITCH)
+        return value ? TB_FAIL(err, "%s takes no value", f->name) : (*(bool *)place = true);
+    if (!value || !value[0]) return TB_FAIL(err, "%s needs a value", f->name);
+    if (f->takes == TEXT) return (*(const char **)place = value) != NULL;
+    char *end;
+    errno = 0;
+    long number = *(long *)place = strtol(value, &end, 10);
+    return (!*end && !errno && number >= f->min && number <= f->max) ||
+           TB_FAIL(err, "%s needs a whole number from %ld to %ld, got \"%.60s\"", f->name, f->min,
+                   f->max, value);
+}
+
+/* Takes "--name=value" and "--name value". */
+static bool parse_flag(char **argv, int *at, tb_command *command, tb_error *err) {
+    char name[64], *equals = strchr(argv[*at], '=');
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argv[*at], "="), argv[*at]);
+    tb_guess guess = {.word = name};
+    for (const flag *f = flags; f < flags + TB_COUNT_OF(flags); f++) {
+        tb_guess_offer(&guess, f->name);
+        if (strcmp(name, f->name) != 0) continue;
+        if (!(f->verbs & FOR(command->verb)))
+            return TB_FAIL(err, "%s does not go with \"%s\"", name, verbs[command->verb]);
+        return store(f,
+                     equals               ? equals + 1
+                     : f->takes == SWITCH ? NULL
+                                          : argv[++*at],
+                     command, err);
+    }
+    return TB_FAIL(err, "unknown option %s%s", name, tb_guess_hint(&guess));
+}
+
+static bool check_paths(const tb_command *command, bool verb_given, tb_error *err) {
+    const char *verb = verbs[command->verb];
+    if (!command->path_count)
+        return TB_FAIL(err, "\"%s\" needs %s", verb,
+                       command->verb == TB_RUN ? "a game or a level" : "a level");
+    tb_guess guess = {.word = command->paths[0]};
+    for (int i = 0; verbs[i]; i++) tb_guess_offer(&guess, verbs[i]);
+    if (!verb_given && (guess.best || command->path_count > 1) && !tb_disk_is_file(guess.word) &&
+        !tb_disk_is_folder(guess.word))
+        return TB_FAIL(err, "unknown command \"%.60s\"%s", guess.word, tb_guess_hint(&guess));
+    if (command->path_count > 1 && command->verb != TB_CHECK)
+        return TB_FAIL(err, "\"%s\" takes one path, got \"%.60s\" as well%s", verb,
+                       command->paths[1],
+                       command->verb == TB_RUN ? "; a game's own arguments go after --" : "");
+    return command->verb != TB_SIMULATE || command->steps >= 0 ||
+           TB_FAIL(err, "\"simulate\" needs --steps");
+}
+
+bool tb_command_parse(int argc, char **argv, tb_command *out, tb_error *err) {
+    int verb = argc > 1 ? tb_find_choice(verbs, argv[1]) : -1, at = verb < 0 ? 1 : 2;
+    *out = (tb_command){.verb = verb < 0 ? TB_RUN : (tb_verb)verb,
+                        .paths = argv + at,
+                        .steps = -1,
+                        .threads = -1,
+                        .seed = -1};
+    for (; at < argc && strcmp(argv[at], "--") != 0; at++) {
+        bool help = strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0;
+        if (help || strcmp(argv[at], "--version") == 0) {
+            out->verb = help ? TB_HELP : TB_SHOW_VERSION;
+            return true;
+        }
+        if (argv[at][0] != '-')
+            out->paths[out->path_count++] = argv[at];
+        else if (!parse_flag(argv, &at, out, err))
+            return false;
+    }
+    out->arguments = argv + at + (at < argc);
+    out->argument_count = at < argc ? argc - at - 1 : 0;
+    return check_paths(out, verb >= 0, err);
+}

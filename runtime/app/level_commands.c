@@ -1,0 +1,117 @@
+/* `tumble check` and `tumble simulate`. */
+#include "app/command.h"
+#include "core/clock.h"
+#include "files/disk.h"
+#include "level/json.h"
+#include "level/level.h"
+#include "physics/engine.h"
+#include "physics/units.h"
+
+#include <inttypes.h>
+
+static tb_composite *load(const char *path, bool strict, tb_ids *ids) {
+    tb_reader reader;
+    char inner[TB_PATH_SIZE];
+    tb_disk_open_around(&reader, path, inner);
+    tb_report report = {.strict = strict};
+    tb_composite *level = tb_level_load(&reader, inner, ids, &report);
+    snprintf(report.file, sizeof report.file, "%s", path);
+    tb_report_print(&report, stderr);
+    return level;
+}
+
+int tb_run_check(const tb_command *command) {
+    int status = TB_EXIT_OK;
+    for (int i = 0; i < command->path_count; i++) {
+        tb_composite *level = load(command->paths[i], command->strict, &(tb_ids){0});
+        if (level)
+            printf("%s: ok (bodies: %d, constraints: %d, composites: %d)\n", command->paths[i],
+                   level->members[TB_BODY].total, level->members[TB_CONSTRAINT].total,
+                   level->members[TB_COMPOSITE].total);
+        else
+            status = TB_EXIT_FAILED;
+        tb_release(level);
+    }
+    return status;
+}
+
+static void print_number(const char *before, double value) {
+    char digits[TB_NUMBER_SIZE];
+    fputs(before, stdout);
+    fputs(isfinite(value) ? tb_format_number(value, digits) : "null", stdout);
+}
+
+static void print_body(const tb_body *body) {
+    const tb_motion *motion = body->motion;
+    tb_bounds bounds = tb_body_bounds(body);
+    print_number(",\"x\":", motion->pose.position.x);
+    print_number(",\"y\":", motion->pose.position.y);
+    print_number(",\"angle\":", motion->pose.angle);
+    print_number(",\"vx\":", motion->velocity.x);
+    print_number(",\"vy\":", motion->velocity.y);
+    print_number(",\"angularVelocity\":", motion->spin);
+    print_number(",\"mass\":", body->state.settings.is_static ? NAN : body->state.mass);
+    print_number(",\"area\":", body->state.geometry->area);
+    print_number(",\"bounds\":[", bounds.min.x);
+    print_number(",", bounds.min.y);
+    print_number(",", bounds.max.x);
+    print_number(",", bounds.max.y);
+    printf("],\"isSleeping\":%s", tb_body_is_asleep(body) ? "true" : "false");
+}
+
+static void print_list(const char *key, const tb_objects *objects) {
+    printf(",\n\"%s\":[", key);
+    for (int i = 0; i < objects->count; i++) {
+        const tb_object *object = objects->items[i];
+        fputs(i ? ",\n{\"id\":" : "\n{\"id\":", stdout);
+        if (object->names.id.text)
+            tb_json_write_string(stdout, object->names.id.text->chars);
+        else
+            print_number("", object->names.id.number);
+        if (object->type == TB_BODY) {
+            print_body((const tb_body *)object);
+        } else {
+            print_number(",\"length\":", ((const tb_constraint *)object)->state.settings.length);
+            print_number(",\"currentLength\":",
+                         tb_constraint_current_length((const tb_constraint *)object));
+        }
+        putchar('}');
+    }
+    putchar(']');
+}
+
+static bool simulate(tb_engine *engine, long steps, tb_error *err) {
+    double wall = tb_clock_ms(), cpu = tb_clock_cpu_ms(), per_step = steps ? 1 / (double)steps : 0;
+    for (long step = 0; step < steps; step++) {
+        if (!tb_engine_update(engine, TB_STEP_MS, err)) return false;
+        for (tb_event event; tb_engine_poll(engine, &event);) continue;
+    }
+    wall = tb_clock_ms() - wall;
+    cpu = tb_clock_cpu_ms() - cpu;
+    const tb_objects *bodies = tb_composite_all(engine->world, TB_BODY),
+                     *constraints = tb_composite_all(engine->world, TB_CONSTRAINT);
+    if (!bodies || !constraints) return TB_NO_MEMORY(err);
+    printf("{\"steps\":%ld,\"ms_per_step\":%.6f,\"cpu_ms_per_step\":%.6f,\"hash\":\"%016" PRIx64
+           "\"",
+           steps, wall * per_step, cpu * per_step, tb_engine_hash(engine));
+    print_list("bodies", bodies);
+    print_list("constraints", constraints);
+    puts("}");
+    return (fflush(stdout) == 0 && !ferror(stdout)) || TB_FAIL(err, "cannot write the result");
+}
+
+int tb_run_simulate(const tb_command *command) {
+    tb_ids ids = {0};
+    tb_composite *level = load(command->paths[0], false, &ids);
+    if (!level) return TB_EXIT_FAILED;
+    tb_engine_settings settings = tb_engine_defaults;
+    if (command->threads > 0) settings.threads = (int)command->threads;
+    tb_error err;
+    tb_engine *engine = tb_engine_create(&ids, &settings, &err);
+    bool ok = engine && tb_composite_add(engine->world, &level->object, &err) &&
+              simulate(engine, command->steps, &err);
+    if (!ok) fprintf(stderr, "%s: error: %s\n", command->paths[0], err.message);
+    tb_release(level);
+    tb_release(engine);
+    return ok ? TB_EXIT_OK : TB_EXIT_FAILED;
+}

@@ -1,0 +1,16 @@
+/* Paths, as text alone. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { TB_PATH_SIZE = 4096 };
+
+/* `path` as seen from `folder`, with "." and ".." worked out as far as they can be. An absolute
+ * path ignores the folder. False if the result is too long. */
+bool tb_path_join(const char *folder, const char *path, char out[TB_PATH_SIZE]);
+/* All before the last slash; empty if there is none. */
+void tb_path_folder(const char *path, char out[TB_PATH_SIZE]);
+/* Whether a path from tb_path_join leads out of the folder it starts in. */
+bool tb_path_escapes(const char *path);
+/* Ignores letter case. `extension` includes the dot. */
+bool tb_path_has_extension(const char *path, const char *extension);

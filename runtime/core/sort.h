@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stdint.h>
+
+/* Sorts ascending, in linear time. `spare` has room for `count` keys. Unlike qsort it allocates
+ * nothing. */
+void tb_sort_keys(uint64_t *keys, uint64_t *spare, int count);

@@ -1,0 +1,131 @@
+#include "core/text.h"
+
+#include "core/maths.h"
+#include "core/memory.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+tb_text *tb_text_create(const char *chars, size_t length) {
+    tb_text *text = length < INT_MAX ? tb_alloc(sizeof *text + length + 1) : NULL;
+    if (!text) return NULL;
+    text->references = 1;
+    text->length = (int)length;
+    if (length) memcpy(text->chars, chars, length);
+    return text;
+}
+
+tb_text *tb_text_retain(tb_text *text) {
+    if (text) text->references++;
+    return text;
+}
+
+void tb_text_release(tb_text *text) {
+    if (text && --text->references == 0) tb_free(text);
+}
+
+void tb_text_replace(tb_text **slot, tb_text *text) {
+    tb_text_release(*slot);
+    *slot = text;
+}
+
+uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t length) {
+    const unsigned char *at = bytes;
+    for (size_t i = 0; i < length; i++) hash = (hash ^ at[i]) * 0x100000001b3u;
+    return hash;
+}
+
+static const char *format_integer(int64_t value, char *out) {
+    char digits[20], *at = out;
+    int count = 0;
+    if (value < 0) *at++ = '-';
+    do digits[count++] = (char)('0' + llabs(value % 10));
+    while (value /= 10);
+    while (count) *at++ = digits[--count];
+    *at = '\0';
+    return out;
+}
+
+const char *tb_format_number(double value, char out[TB_NUMBER_SIZE]) {
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value)
+        return format_integer((int64_t)value, out);
+    char local[TB_NUMBER_SIZE], *at = out;
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(local, sizeof local, "%.*g", digits, isnan(value) ? NAN : value);
+        if (strtod(local, NULL) == value) break;
+    }
+    /* Whatever else is here is the locale's decimal point, which may be several bytes. */
+    for (const char *c = local; *c; c++) {
+        if (strchr("0123456789+-einfa", *c))
+            *at++ = *c;
+        else if (at == out || at[-1] != '.')
+            *at++ = '.';
+    }
+    *at = '\0';
+    return out;
+}
+
+enum { LONGEST_WORD = 40 };
+
+static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+/* Edit distance that ignores letter case and counts a swap of neighbours as one edit. */
+static int edits_between(const char *a, int a_length, const char *b, int b_length) {
+    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (int i = 0; i <= a_length; i++) {
+        for (int j = 0; j <= b_length; j++) {
+            int best = i + j;
+            if (i && j) {
+                best = cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
+                best = tb_mini(best, tb_mini(cost[i - 1][j], cost[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = tb_mini(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+/* "rect" for "rectangle", "static" for "isStatic". */
+static bool is_short_for(const char *word, int length, const char *full, int full_length) {
+    return length >= 4 && length < full_length &&
+           (edits_between(word, length, full, length) == 0 ||
+            edits_between(word, length, full + full_length - length, length) == 0);
+}
+
+void tb_guess_offer(tb_guess *guess, const char *candidate) {
+    if (strlen(guess->word) > LONGEST_WORD || strlen(candidate) > LONGEST_WORD) return;
+    int length = (int)strlen(guess->word), candidate_length = (int)strlen(candidate);
+    int distance = edits_between(guess->word, length, candidate, candidate_length);
+    bool close = distance <= (length + 1) / 3 ||
+                 is_short_for(guess->word, length, candidate, candidate_length);
+    if (close && (!guess->best || distance < guess->distance)) {
+        guess->best = candidate;
+        guess->distance = distance;
+    }
+}
+
+const char *tb_guess_hint(tb_guess *guess) {
+    if (!guess->best) return "";
+    snprintf(guess->hint, sizeof guess->hint, " (did you mean \"%s\"?)", guess->best);
+    return guess->hint;
+}
+
+const char *tb_format_choices(const char *const *choices, char *out, size_t size) {
+    size_t used = 0;
+    out[0] = '\0';
+    for (int i = 0; choices[i] && used < size; i++) {
+        const char *joint = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        used += (size_t)snprintf(out + used, size - used, "%s\"%s\"", joint, choices[i]);
+    }
+    return out;
+}
+
+int tb_find_choice(const char *const *choices, const char *word) {
+    for (int i = 0; choices[i]; i++)
+        if (strcmp(choices[i], word) == 0) return i;
+    return -1;
+}

@@ -1,0 +1,44 @@
+/* Shared immutable strings, and the small jobs that messages and files need done on text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct tb_text {
+    int references;
+    int length;
+    uint32_t memo; /* What a colour parses to, so that drawing need not parse it. */
+    char chars[];  /* Ends with a NUL. */
+} tb_text;
+
+tb_text *tb_text_create(const char *chars, size_t length);
+tb_text *tb_text_retain(tb_text *text); /* Accepts NULL. */
+void tb_text_release(tb_text *text);    /* Accepts NULL. */
+/* Releases what `slot` holds and gives it the caller's reference to `text`. */
+void tb_text_replace(tb_text **slot, tb_text *text);
+
+#define TB_HASH_START 0xcbf29ce484222325u
+/* FNV-1a. */
+uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t length);
+
+enum { TB_NUMBER_SIZE = 32 };
+/* The fewest of 15 to 17 digits that read back as the same double, whatever the locale. */
+const char *tb_format_number(double value, char out[TB_NUMBER_SIZE]);
+
+/* Finds the known word that a mistyped one was meant to be. Set `word`, then offer candidates. */
+typedef struct tb_guess {
+    const char *word;
+    const char *best; /* NULL while none is close. */
+    int distance;
+    char hint[96];
+} tb_guess;
+
+void tb_guess_offer(tb_guess *guess, const char *candidate);
+/* ` (did you mean "x"?)`, or an empty string. Lives as long as `guess`. */
+const char *tb_guess_hint(tb_guess *guess);
+
+/* Writes `"a", "b" or "c"` for a list that ends with NULL, and returns `out`. */
+const char *tb_format_choices(const char *const *choices, char *out, size_t size);
+/* The place of `word` in a list that ends with NULL, or -1. */
+int tb_find_choice(const char *const *choices, const char *word);

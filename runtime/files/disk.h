@@ -1,0 +1,14 @@
+/* Files in ordinary folders. */
+#pragma once
+
+#include "core/reader.h"
+
+/* Reads from `root`, which is a game's folder. An empty one is the working directory. */
+void tb_disk_open(tb_reader *reader, const char *root, bool confined);
+
+/* Reads from the game that the level at `path` is in: the nearest folder above it with a main.lua,
+ * or else its own. Gives the level's path from there. */
+void tb_disk_open_around(tb_reader *reader, const char *path, char inner[TB_PATH_SIZE]);
+
+bool tb_disk_is_folder(const char *path);
+bool tb_disk_is_file(const char *path);

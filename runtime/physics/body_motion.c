@@ -1,0 +1,111 @@
+/* Where a body is and how it moves. */
+#include "physics/engine.h"
+#include "physics/units.h"
+
+static tb_sim *sim_of(const tb_body *body) {
+    return body->object.engine ? &body->object.engine->sim : NULL;
+}
+
+static tb_pose within(tb_pose whole, tb_pose part) {
+    return (tb_pose){tb_add(whole.position, tb_turn_by(part.position, whole.angle)),
+                     whole.angle + part.angle};
+}
+
+tb_motion tb_body_motion(const tb_body *body) {
+    if (body->motion) return *body->motion;
+    const tb_motion *whole = body->whole->motion;
+    tb_pose pose = within(whole->pose, body->state.own.pose);
+    tb_vec arm = tb_sub(pose.position, whole->pose.position);
+    return (tb_motion){.pose = pose,
+                       .velocity = tb_add_scaled(whole->velocity, tb_perp(arm), whole->spin),
+                       .spin = whole->spin};
+}
+
+tb_bounds tb_body_bounds(const tb_body *body) {
+    return tb_geometry_bounds(body->state.geometry, tb_body_motion(body).pose);
+}
+
+tb_pose tb_body_draw_pose(const tb_body *body, double blend) {
+    if (body->whole) return within(tb_body_draw_pose(body->whole, blend), body->state.own.pose);
+    if (!sim_of(body) || blend >= 1) return body->motion->pose;
+    const tb_sim_body *moving = tb_sim_body_at(sim_of(body), body->state.slot);
+    tb_pose from = {tb_sub(moving->start.position, tb_widen(moving->glide)), moving->start.angle};
+    return tb_pose_between(from, moving->motion.pose, blend);
+}
+
+bool tb_body_is_asleep(const tb_body *body) {
+    if (body->whole) body = body->whole;
+    if (body->state.settings.is_static) return false;
+    return sim_of(body) ? !tb_sim_is_awake(sim_of(body), body->state.slot) : body->state.asleep;
+}
+
+static void edited(tb_body *body) {
+    if (sim_of(body)) tb_sim_edited(sim_of(body), body->state.slot);
+}
+
+/* The start of the step jumps too, so that a teleport is not drawn or sensed as a journey. */
+void tb_body_set_pose(tb_body *body, tb_pose pose) {
+    tb_pose old = body->motion->pose;
+    body->motion->pose = pose;
+    if (!sim_of(body)) return;
+    tb_sim_body *moving = tb_sim_body_at(sim_of(body), body->state.slot);
+    bool moved = !tb_same(old.position, pose.position), turned = old.angle != pose.angle;
+    if (moved || body->state.settings.is_static) {
+        moving->start.position = pose.position;
+        moving->glide = (tb_vecf){0, 0};
+    }
+    if (turned || body->state.settings.is_static) moving->start.angle = pose.angle;
+    if (moved || turned) edited(body);
+}
+
+static tb_vec clamped(tb_vec v, double limit) {
+    return (tb_vec){tb_clamp(v.x, -limit, limit), tb_clamp(v.y, -limit, limit)};
+}
+
+/* Setting what is already so leaves a sleeper asleep. */
+void tb_body_set_velocity(tb_body *body, tb_vec velocity, double spin) {
+    tb_motion *motion = body->motion;
+    if (body->state.settings.is_static ||
+        (tb_same(motion->velocity, velocity) && motion->spin == spin))
+        return;
+    motion->velocity = velocity;
+    motion->spin = spin;
+    body->state.asleep = false;
+    edited(body);
+}
+
+void tb_body_set_force(tb_body *body, tb_vec force, double torque) {
+    tb_motion *motion = body->motion;
+    if (!tb_body_is_loose(body) || (tb_same(motion->force, force) && motion->torque == torque))
+        return;
+    motion->force = clamped(force, TB_MAX_FORCE);
+    motion->torque = tb_clamp(torque, -TB_MAX_FORCE, TB_MAX_FORCE);
+    body->state.asleep = false;
+    if (sim_of(body) && !tb_sim_is_awake(sim_of(body), body->state.slot))
+        tb_sim_wake(sim_of(body), body->state.slot);
+}
+
+void tb_body_apply_force(tb_body *body, tb_vec arm, tb_vec force) {
+    tb_body_set_force(body, tb_add(body->motion->force, force),
+                      body->motion->torque + tb_cross(arm, force));
+}
+
+void tb_body_apply_impulse(tb_body *body, tb_vec arm, tb_vec impulse) {
+    tb_vec velocity = tb_add_scaled(body->motion->velocity, impulse, tb_body_inverse_mass(body));
+    double spin = body->motion->spin + tb_cross(arm, impulse) * tb_body_inverse_inertia(body);
+    tb_body_set_velocity(body, clamped(velocity, TB_MAX_SPEED),
+                         tb_clamp(spin, -TB_MAX_SPIN, TB_MAX_SPIN));
+}
+
+void tb_body_set_asleep(tb_body *body, bool asleep) {
+    if (!sim_of(body))
+        body->state.asleep = asleep;
+    else if (asleep)
+        tb_sim_put_to_sleep(sim_of(body), body->state.slot);
+    else
+        tb_sim_wake(sim_of(body), body->state.slot);
+}
+
+void tb_body_drop_through(tb_body *body) {
+    if (sim_of(body)) tb_sim_drop_through(sim_of(body), body->state.slot);
+}

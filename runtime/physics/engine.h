@@ -1,0 +1,51 @@
+/* An engine has a world, which is a composite, and simulates whatever is under it. */
+#pragma once
+
+#include "physics/composite.h"
+#include "physics/events.h"
+
+typedef struct tb_timing {
+    double time_scale;
+    double timestamp, last_delta; /* Simulated milliseconds: in all, and in the last update. */
+    double last_elapsed;          /* Real ones, in the last step. */
+    tb_sim_timing phases;
+} tb_timing;
+
+typedef struct tb_engine_settings {
+    tb_world_settings world;
+    int substeps, threads; /* 0 threads is one for each processor. */
+    tb_bounds bounds;
+    tb_timing timing;
+} tb_engine_settings;
+
+extern const tb_engine_settings tb_engine_defaults;
+extern const tb_field tb_engine_fields[], tb_bounds_fields[];
+
+struct tb_engine {
+    tb_object object; /* Its `engine` is itself. */
+    tb_composite *world;
+    tb_engine_settings settings; /* In force. */
+    tb_world_settings own_world; /* What they would be if no level had a say. */
+    tb_events events;
+    tb_sim sim;
+};
+
+tb_engine *tb_engine_create(tb_ids *ids, const tb_engine_settings *settings, tb_error *err);
+void tb_engine_finalize(tb_engine *engine);
+/* Takes its own references to the strings in `settings`. */
+bool tb_engine_configure(tb_engine *engine, const tb_engine_settings *settings, tb_error *err);
+
+/* Advances by `ms` times the time scale, in as many steps as that needs. Take the events after. */
+bool tb_engine_update(tb_engine *engine, double ms, tb_error *err);
+
+/* Of every body's pose, velocity and sleep, in the order of tb_composite_all. */
+uint64_t tb_engine_hash(tb_engine *engine);
+
+/* For the rest of physics/. `top` is an object with all under it. */
+bool tb_engine_make_room(tb_engine *engine, tb_object *top);
+void tb_engine_admit(tb_engine *engine, tb_object *top);
+void tb_engine_dismiss(tb_engine *engine, tb_object *top);
+/* As dismissing, for when the simulation is about to be destroyed or overwritten. */
+void tb_engine_abandon(tb_object *object, void *unused);
+void tb_engine_review_levels(tb_engine *engine);
+bool tb_world_settings_given(const tb_world_settings *settings);

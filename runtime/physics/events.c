@@ -1,0 +1,191 @@
+#include "physics/events.h"
+
+#include "physics/engine.h"
+
+const char *const tb_event_names[] = {
+    "collisionStart", "collisionActive", "collisionEnd", "sleepStart",
+    "sleepEnd",       "outOfBounds",     "break",        NULL};
+
+void tb_events_tally(tb_engine *engine, const tb_object *object, int sign) {
+    for (unsigned kinds = object->listens; kinds; kinds &= kinds - 1)
+        engine->events.listening[__builtin_ctz(kinds)] += sign;
+}
+
+void tb_listen(tb_object *object, unsigned kinds) {
+    if (object->engine) tb_events_tally(object->engine, object, -1);
+    object->listens = (uint16_t)kinds;
+    if (object->engine) tb_events_tally(object->engine, object, 1);
+}
+
+static bool wants(const tb_object *object, tb_event_kind kind) {
+    return object->listens & 1u << kind;
+}
+
+static void each_object(const tb_event *event, void (*visit)(void *)) {
+    void *objects[] = {event->pair.bodies[0], event->pair.bodies[1], event->pair.parts[0],
+                       event->pair.parts[1],  event->constraint,     event->parent};
+    for (int i = 0; i < TB_COUNT_OF(objects); i++) visit(objects[i]);
+}
+
+static void hold(void *object) { tb_retain(object); }
+
+static void add_listener(tb_events *events, tb_event *event, tb_object *object, int side) {
+    if (!object || !wants(object, event->kind)) return;
+    if (!TB_PUSH(events->listeners, ((tb_listener){object, side}))) {
+        events->lost = true;
+        return;
+    }
+    tb_retain(object);
+    event->listener_count++;
+}
+
+/* Returns whether anyone at all is listening. */
+static bool find_listeners(tb_engine *engine, tb_event *event) {
+    tb_events *events = &engine->events;
+    event->first_listener = events->listeners.count;
+    tb_object *subjects[] = {event->constraint ? &event->constraint->object
+                                               : (tb_object *)event->pair.bodies[0],
+                             (tb_object *)event->pair.bodies[1]};
+    for (int side = 0; side < 2; side++) add_listener(events, event, subjects[side], side);
+    for (int side = 0; side < 2 && subjects[side]; side++)
+        for (tb_composite *above = subjects[side]->parent; above; above = above->object.parent)
+            add_listener(events, event, &above->object, side);
+    return event->listener_count || wants(&engine->object, event->kind);
+}
+
+/* Returns the event's number, which is never 0; or 0 if it could not be queued. */
+static unsigned enqueue(tb_events *events, const tb_event *event) {
+    if (!TB_PUSH(events->queue, *event)) {
+        events->lost = true;
+        return 0;
+    }
+    each_object(event, hold);
+    return events->before + (unsigned)events->queue.count;
+}
+
+static tb_pair pair_of(const tb_sim *sim, const tb_contact *contact) {
+    tb_pair pair = {.sensor = contact->flags & TB_CONTACT_SENSOR};
+    for (int side = 0; side < 2; side++) {
+        tb_body *body = pair.bodies[side] = tb_sim_body_at(sim, contact->link.body[side])->owner;
+        int part = tb_sim_shape_at(sim, contact->shape[side])->part;
+        pair.parts[side] = part < body->parts.count ? body->parts.items[part] : body;
+    }
+    return pair;
+}
+
+static unsigned report_pair(tb_engine *engine, tb_event_kind kind, int contact) {
+    if (!engine->events.listening[kind]) return 0;
+    tb_event event = {.kind = kind,
+                      .pair = pair_of(&engine->sim, tb_sim_contact_at(&engine->sim, contact))};
+    if (!find_listeners(engine, &event)) return 0;
+    event.pair.touch = tb_sim_touch(&engine->sim, contact);
+    if (kind == TB_COLLISION_END) event.pair.touch.speed = event.pair.touch.impulse = 0;
+    return enqueue(&engine->events, &event);
+}
+
+/* The place of the contact's latest event if nobody has taken it yet, or -1. */
+static int still_queued(const tb_events *events, const tb_contact *contact) {
+    unsigned place = contact->event - events->before - 1;
+    return contact->event && place >= (unsigned)events->next &&
+                   place < (unsigned)events->queue.count
+               ? (int)place
+               : -1;
+}
+
+static void report_end(tb_engine *engine, int contact, bool severed) {
+    tb_events *events = &engine->events;
+    int latest = still_queued(events, tb_sim_contact_at(&engine->sim, contact));
+    bool unstarted = latest >= 0 && events->queue.items[latest].kind == TB_COLLISION_START;
+    if (latest >= 0 && severed) events->queue.items[latest].cancelled = true;
+    if (unstarted && severed) return;
+    if (report_pair(engine, TB_COLLISION_END, contact) && unstarted)
+        events->queue.items[latest].end = events->queue.count - 1;
+}
+
+static void report_body(tb_engine *engine, tb_event_kind kind, int body) {
+    if (!engine->events.listening[kind]) return;
+    tb_event event = {.kind = kind, .pair.bodies = {tb_sim_body_at(&engine->sim, body)->owner}};
+    if (find_listeners(engine, &event)) enqueue(&engine->events, &event);
+}
+
+/* Queued even with no listener, since the constraint has to be removed. */
+static void report_break(tb_engine *engine, int joint) {
+    tb_constraint *constraint = tb_sim_joint_at(&engine->sim, joint)->owner;
+    tb_event event = {
+        .kind = TB_BREAK, .constraint = constraint, .parent = constraint->object.parent};
+    find_listeners(engine, &event);
+    enqueue(&engine->events, &event);
+}
+
+void tb_events_notify(void *context, tb_notice notice, int index) {
+    tb_engine *engine = context;
+    switch (notice) {
+    case TB_NOTICE_BEGAN:
+        tb_sim_contact_at(&engine->sim, index)->event =
+            report_pair(engine, TB_COLLISION_START, index);
+        break;
+    case TB_NOTICE_ENDED:
+    case TB_NOTICE_SEVERED: report_end(engine, index, notice == TB_NOTICE_SEVERED); break;
+    case TB_NOTICE_SLEPT: report_body(engine, TB_SLEEP_START, index); break;
+    case TB_NOTICE_WOKE: report_body(engine, TB_SLEEP_END, index); break;
+    case TB_NOTICE_STRAYED: report_body(engine, TB_OUT_OF_BOUNDS, index); break;
+    case TB_NOTICE_BROKE: report_break(engine, index); break;
+    }
+}
+
+void tb_events_after_step(tb_engine *engine, int first_new) {
+    tb_events *events = &engine->events;
+    for (int id = 1;
+         events->listening[TB_COLLISION_ACTIVE] && id < engine->sim.state.contacts.count; id++) {
+        tb_contact *contact = tb_sim_contact_at(&engine->sim, id);
+        if (!(contact->flags & TB_CONTACT_LEADER) || contact->began == engine->sim.state.steps)
+            continue;
+        bool unstarted = still_queued(events, contact) >= 0;
+        unsigned number = report_pair(engine, TB_COLLISION_ACTIVE, id);
+        if (!unstarted) contact->event = number;
+    }
+    for (int i = first_new; i < events->queue.count; i++)
+        if (events->queue.items[i].kind == TB_BREAK)
+            tb_composite_remove(&events->queue.items[i].constraint->object);
+}
+
+void tb_events_clear(tb_events *events) {
+    for (int i = 0; i < events->queue.count; i++) each_object(&events->queue.items[i], tb_release);
+    for (int i = 0; i < events->listeners.count; i++) tb_release(events->listeners.items[i].object);
+    events->before += (unsigned)events->queue.count;
+    events->queue.count = events->listeners.count = events->next = 0;
+}
+
+bool tb_engine_poll(tb_engine *engine, tb_event *out) {
+    tb_events *events = &engine->events;
+    while (events->next < events->queue.count) {
+        *out = events->queue.items[events->next++];
+        if (out->end && (out->pair.bodies[0]->object.engine != engine ||
+                         out->pair.bodies[1]->object.engine != engine))
+            events->queue.items[out->end].cancelled = true;
+        else if (!out->cancelled)
+            return true;
+    }
+    tb_events_clear(events);
+    return false;
+}
+
+void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *, void *), void *context) {
+    const tb_body *whole = body->whole ? body->whole : body;
+    if (!whole->object.engine) return;
+    const tb_sim *sim = &whole->object.engine->sim;
+    TB_EACH_CONTACT (end, sim, whole->state.slot) {
+        const tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
+        if (!(contact->flags & (body->whole ? TB_CONTACT_TOUCHING : TB_CONTACT_LEADER))) continue;
+        tb_pair pair = pair_of(sim, contact);
+        pair.touch = tb_sim_touch(sim, end >> 1);
+        if (end & 1) {
+            pair = (tb_pair){{pair.bodies[1], pair.bodies[0]},
+                             {pair.parts[1], pair.parts[0]},
+                             pair.touch,
+                             pair.sensor};
+            pair.touch.normal = tb_mul(pair.touch.normal, -1);
+        }
+        if (!body->whole || pair.parts[0] == body) visit(&pair, context);
+    }
+}

@@ -1,0 +1,15 @@
+/* Finding objects by id. A composite builds its index when first asked, and from then on the index
+ * follows each addition and removal beneath it. */
+#pragma once
+
+#include "physics/composite.h"
+
+/* The member of `type` with that id, at any depth, that was added first; or NULL. `id` is spelt as
+ * by tb_id_spell. */
+tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type type);
+
+/* For the rest of physics/. "Above" is every composite that the object is under. */
+void tb_id_index_add_above(tb_object *object);
+void tb_id_index_remove_above(tb_object *object);
+void tb_id_index_drop_above(tb_object *object);
+void tb_id_index_drop(tb_composite *composite);

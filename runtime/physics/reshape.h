@@ -1,0 +1,16 @@
+/* Changing the shape of bodies that may be in a world. Each keeps its density, and an inertia that
+ * was infinite. Each call changes all that it should or nothing. */
+#pragma once
+
+#include "physics/body.h"
+
+/* Stretches each body, and its place, about `pivot` along the world's axes. A negative factor
+ * mirrors. The bodies must share one world, or be in none. */
+bool tb_bodies_scale(tb_object *const *bodies, int count, tb_vec scale, tb_vec pivot,
+                     tb_error *err);
+
+/* Gives a body the sketch's outlines, in its own frame, with their centre at its position. */
+bool tb_body_set_outlines(tb_body *body, tb_sketch *sketch, tb_error *err);
+
+/* Makes a body the compound of `parts`, where they stand. */
+bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error *err);

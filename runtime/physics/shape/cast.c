@@ -1,0 +1,91 @@
+/* Both casts use conservative advancement (Mirtich, 1996): the gap along its own normal cannot
+ * close faster than a known rate, so it is safe to jump ahead by gap / rate. */
+#include "physics/shape/cast.h"
+
+#define CLOSE_ENOUGH 0.01f
+enum { MOST_SLIDES = 24, MOST_SWEEPS = 64 };
+
+tb_impact tb_piece_cast(const tb_piece *a, const tb_piece *b, tb_frame frame, tb_vecf motion,
+                        float target) {
+    tb_impact impact = {.hit = true};
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        tb_gap gap = tb_piece_gap(a, b, tb_frame_slide(frame, motion, impact.time));
+        float closing = -tb_dotf(gap.normal, motion), room = gap.distance - target;
+        if (closing <= 0 || room > closing * (1 - impact.time)) return (tb_impact){0};
+        impact.normal = gap.normal;
+        if (room < CLOSE_ENOUGH) {
+            if (i > 0) impact.time += tb_maxf(room, 0) / closing;
+            break;
+        }
+        impact.time += room / closing;
+    }
+    return impact;
+}
+
+tb_impact tb_sweep_impact(const tb_sweep *a, const tb_sweep *b, float target) {
+    tb_vec motion =
+        tb_sub(tb_sub(b->to.position, b->from.position), tb_sub(a->to.position, a->from.position));
+    double swing = fabs(a->to.angle - a->from.angle) * a->piece->reach +
+                   fabs(b->to.angle - b->from.angle) * b->piece->reach;
+    tb_impact impact = {.hit = true};
+    double time = 0;
+    for (int i = 0; i < MOST_SWEEPS; i++) {
+        tb_pose pose_a = tb_pose_between(a->from, a->to, time);
+        tb_gap gap = tb_piece_gap(a->piece, b->piece,
+                                  tb_frame_between(pose_a, tb_pose_between(b->from, b->to, time)));
+        impact.time = (float)time;
+        impact.normal = gap.normal;
+        double room = gap.distance - target;
+        if (room < CLOSE_ENOUGH) break;
+        double closing = swing - tb_dot(tb_turn_by(tb_widen(gap.normal), pose_a.angle), motion);
+        if (room > closing * (1 - time)) return (tb_impact){0};
+        time += room / closing;
+    }
+    return impact;
+}
+
+typedef struct ray {
+    tb_vec from, along;
+    double fraction; /* Of the nearest hit so far. */
+    tb_vec normal;
+} ray;
+
+static void try_disc(ray *r, tb_vec centre, double radius) {
+    tb_vec start = tb_sub(r->from, centre);
+    double length_squared = tb_dot(r->along, r->along),
+           nearest = -tb_dot(start, r->along) / length_squared;
+    tb_vec miss = tb_add_scaled(start, r->along, nearest);
+    double depth = radius * radius - tb_dot(miss, miss);
+    if (depth < 0) return;
+    double t = nearest - sqrt(depth / length_squared);
+    if (t < 0 || t >= r->fraction) return;
+    r->fraction = t;
+    r->normal = tb_unit(tb_add_scaled(start, r->along, t));
+}
+
+static void try_edge(ray *r, tb_vec from, tb_vec to, double radius) {
+    tb_vec normal = tb_perp(tb_unit(tb_sub(from, to))), out = tb_mul(normal, radius);
+    tb_vec a = tb_sub(tb_add(from, out), r->from), b = tb_sub(tb_add(to, out), r->from);
+    double closing = tb_dot(normal, r->along);
+    /* Neighbouring edges judge their shared corner by the same product, so no ray slips between. */
+    if (closing >= 0 || tb_cross(r->along, a) * tb_cross(r->along, b) > 0) return;
+    double t = tb_dot(normal, a) / closing;
+    if (t < 0 || t >= r->fraction) return;
+    r->fraction = t;
+    r->normal = normal;
+}
+
+bool tb_piece_ray(const tb_piece *piece, tb_vec from, tb_vec to, double *fraction, tb_vec *normal) {
+    if (tb_same(from, to) || tb_piece_distance_to(piece, tb_narrow(from)) < 0) return false;
+    ray r = {.from = from, .along = tb_sub(to, from), .fraction = INFINITY};
+    for (int i = 0; i < piece->count; i++) {
+        tb_vec corner = tb_widen(tb_piece_corner(piece, i));
+        if (piece->radius > 0) try_disc(&r, corner, piece->radius);
+        if (piece->count > 1)
+            try_edge(&r, corner, tb_widen(tb_piece_corner(piece, tb_piece_next(piece, i))),
+                     piece->radius);
+    }
+    *fraction = r.fraction;
+    *normal = r.normal;
+    return r.fraction <= 1;
+}

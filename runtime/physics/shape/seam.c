@@ -1,0 +1,55 @@
+/* A contact point is buried when a neighbour stands proud of the contact's plane right beside it,
+ * unless the ground's own face carries on from there in the open, as a wall does above a floor. */
+#include "physics/shape/seam.h"
+
+#define BESIDE 1.0f  /* How far along the plane to look. Cracks up to this wide are bridged. */
+#define PROUD 0.004f /* How far above the plane counts. */
+/* An exposed face may replace a buried one only if the mover is not much deeper behind it. */
+#define DEEPER 2.0f
+
+static bool overlaps_probe(void *probe, const tb_piece *piece, tb_frame frame) {
+    return tb_piece_gap(probe, piece, frame).distance < 0;
+}
+
+static bool covers_point(void *point, const tb_piece *piece, tb_frame frame) {
+    return tb_piece_distance_to(piece, tb_frame_undo(frame, *(tb_vecf *)point)) < 0;
+}
+
+static bool is_buried(const tb_piece *ground, tb_vecf point, tb_vecf normal,
+                      const tb_neighbors *neighbors) {
+    struct tb_piece_block storage;
+    tb_piece probe = tb_piece_of_box(&storage, tb_add_scaledf(point, normal, PROUD + BESIDE / 2),
+                                     normal, (tb_vecf){BESIDE / 2, BESIDE});
+    if (!neighbors->any(neighbors, point, overlaps_probe, &probe)) return false;
+    for (int side = -1; side <= 1; side += 2) {
+        tb_vecf along = tb_add_scaledf(point, tb_perpf(normal), (float)side * BESIDE);
+        tb_vecf above = tb_add_scaledf(along, normal, BESIDE / 2);
+        bool flat = tb_piece_distance_to(ground, along) < PROUD;
+        if (flat && !neighbors->any(neighbors, point, covers_point, &above)) return false;
+    }
+    return true;
+}
+
+static bool all_buried(const tb_manifold *m, const tb_piece *ground,
+                       const tb_neighbors *neighbors) {
+    for (int i = 0; i < m->count; i++) {
+        tb_vecf surface = tb_add_scaledf(m->points[i].a, m->normal, ground->radius);
+        if (!is_buried(ground, surface, m->normal, neighbors)) return false;
+    }
+    return true;
+}
+
+void tb_seam_smooth(tb_manifold *manifold, const tb_piece *ground, const tb_piece *mover,
+                    tb_frame frame, const tb_neighbors *neighbors) {
+    if (!manifold->count || !all_buried(manifold, ground, neighbors)) return;
+    float best = tb_minf(tb_manifold_distance(manifold), 0) - DEEPER;
+    manifold->count = 0;
+    for (int face = 0; face < ground->count && ground->count > 1; face++) {
+        tb_gap gap = tb_piece_face_gap(ground, face, mover, frame);
+        if (gap.distance <= best) continue;
+        tb_manifold exposed = tb_piece_manifold(ground, mover, frame, &gap);
+        if (!exposed.count || all_buried(&exposed, ground, neighbors)) continue;
+        *manifold = exposed;
+        best = gap.distance;
+    }
+}

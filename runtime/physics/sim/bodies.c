@@ -1,0 +1,212 @@
+/* Adding, changing and removing the simulation's bodies. */
+#include "physics/sim/internal.h"
+
+#include <string.h>
+
+static bool senses(const tb_sim *sim, const tb_shape *shape) {
+    return shape->surface.sensor || (tb_sim_flags(sim, shape->body) & TB_BODY_CHARACTER);
+}
+
+/* Counts a body in or out of the totals that let a step skip whole phases. */
+static void tally(tb_sim *sim, int body, int sign) {
+    if (tb_sim_flags(sim, body) & TB_BODY_KINEMATIC) sim->state.kinematic_count += sign;
+    TB_EACH_SHAPE (index, sim, body)
+        sim->state.sensing_count += sign * senses(sim, tb_sim_shape_at(sim, index));
+}
+
+static void create_shapes(tb_sim *sim, int body) {
+    tb_sim_state *s = &sim->state;
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    int *last = &b->first_shape;
+    for (int i = 0; i < b->geometry->piece_count; i++) {
+        int index = s->free_shape ? s->free_shape : s->shapes.count++;
+        tb_shape *shape = tb_sim_shape_at(sim, index);
+        if (s->free_shape) s->free_shape = shape->next;
+        *shape = (tb_shape){.body = body};
+        *last = index;
+        last = &shape->next;
+    }
+    *last = 0;
+}
+
+static void destroy_contacts(tb_sim *sim, int body) {
+    const int *first = &tb_sim_body_at(sim, body)->first_link[TB_CONTACTS];
+    while (*first) tb_contact_destroy(sim, *first >> 1, TB_NOTICE_SEVERED);
+}
+
+void tb_sim_sever(tb_sim *sim, int body) {
+    tb_sim_disturb(sim, body);
+    destroy_contacts(sim, body);
+    tb_boxes_repair(sim, body);
+}
+
+static void destroy_shapes(tb_sim *sim, int body) {
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    destroy_contacts(sim, body);
+    while (b->first_shape) {
+        int index = b->first_shape;
+        b->first_shape = tb_sim_shape_at(sim, index)->next;
+        tb_sim_shape_at(sim, index)->next = sim->state.free_shape;
+        sim->state.free_shape = index;
+    }
+}
+
+static tb_surface surface_of(const tb_sim *sim, const tb_sim_body *body, const tb_piece *piece) {
+    tb_surface surface =
+        sim->hooks.surface(body->owner, body->geometry->outlines[piece->outline].part);
+    surface.rolling *= piece->radius > 0 ? piece->radius : piece->inner;
+    return surface;
+}
+
+static void dress_shapes(tb_sim *sim, int body) {
+    const tb_sim_body *b = tb_sim_body_at(sim, body);
+    const tb_piece *piece = b->geometry->pieces;
+    TB_EACH_SHAPE (index, sim, body) {
+        tb_shape *shape = tb_sim_shape_at(sim, index);
+        shape->piece = piece;
+        shape->part = b->geometry->outlines[piece->outline].part;
+        shape->surface = surface_of(sim, b, piece++);
+    }
+}
+
+static void take_traits(tb_sim *sim, int body, const tb_traits *traits) {
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    bool loose = !(traits->flags & TB_BODY_DRIVEN);
+    b->geometry = traits->geometry;
+    b->inner = traits->geometry->inner;
+    b->reach = traits->geometry->reach;
+    b->single = traits->geometry->piece_count == 1;
+    b->air = loose ? traits->air : 0;
+    b->gravity_scale = loose ? traits->gravity_scale : 0;
+    pose->inverse_mass = loose ? traits->inverse_mass : 0;
+    pose->inverse_inertia = loose ? traits->inverse_inertia : 0;
+    pose->filter = traits->filter;
+    pose->flags = (pose->flags & ~(uint32_t)TB_BODY_TRAITS) | traits->flags;
+    tb_pose_refresh(sim, body);
+}
+
+int tb_sim_add_body(tb_sim *sim, void *owner, const tb_motion *motion, const tb_traits *traits) {
+    tb_sim_state *s = &sim->state;
+    int body = s->free_body;
+    uint32_t listed = 0;
+    if (body) {
+        s->free_body = tb_sim_body_at(sim, body)->first_shape;
+        listed = tb_sim_flags(sim, body) & TB_BODY_EDITED;
+    } else {
+        body = s->bodies.count++;
+        s->poses.count++;
+    }
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    *b = (tb_sim_body){.motion = *motion, .start = motion->pose, .owner = owner};
+    *tb_sim_pose_at(sim, body) = (tb_sim_pose){.place = -1, .flags = listed};
+    take_traits(sim, body, traits);
+    create_shapes(sim, body);
+    dress_shapes(sim, body);
+    tb_boxes_insert(sim, body);
+    tally(sim, body, 1);
+    if (!(traits->flags & TB_BODY_STATIC)) tb_sim_rouse(sim, body);
+    sim->hooks.relocate(owner, &b->motion);
+    return body;
+}
+
+void tb_sim_remove_body(tb_sim *sim, int body) {
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    tb_sim_disturb(sim, body);
+    tally(sim, body, -1);
+    tb_boxes_remove(sim, body);
+    destroy_shapes(sim, body);
+    tb_sim_unrouse(sim, body);
+    b->owner = NULL;
+    b->first_shape = sim->state.free_body;
+    sim->state.free_body = body;
+}
+
+static bool collides_alike(const tb_sim *sim, int body, const tb_traits *traits) {
+    const tb_sim_body *b = tb_sim_body_at(sim, body);
+    const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    if (b->geometry != traits->geometry || (pose->flags & TB_BODY_TRAITS) != traits->flags ||
+        memcmp(&pose->filter, &traits->filter, sizeof pose->filter) != 0)
+        return false;
+    TB_EACH_SHAPE (index, sim, body) {
+        const tb_shape *shape = tb_sim_shape_at(sim, index);
+        tb_surface old = shape->surface, now = surface_of(sim, b, shape->piece);
+        if (old.friction != now.friction || old.restitution != now.restitution ||
+            old.rolling != now.rolling || old.sensor != now.sensor)
+            return false;
+    }
+    return true;
+}
+
+static bool moves_alike(const tb_sim *sim, int body, const tb_traits *traits) {
+    const tb_sim_body *b = tb_sim_body_at(sim, body);
+    const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    return (traits->flags & TB_BODY_DRIVEN) ||
+           (b->air == traits->air && b->gravity_scale == traits->gravity_scale &&
+            pose->inverse_mass == traits->inverse_mass &&
+            pose->inverse_inertia == traits->inverse_inertia);
+}
+
+/* Contacts outlive the change where they can, so that a body which grows or turns static does not
+ * seem to leave what it stands on. */
+static void reform(tb_sim *sim, int body, const tb_traits *traits) {
+    TB_EACH_CONTACT (end, sim, body) tb_link_unlist(sim, TB_CONTACTS, end >> 1);
+    TB_EACH_JOINT (end, sim, body) tb_link_unlist(sim, TB_JOINTS, end >> 1);
+    tally(sim, body, -1);
+    tb_boxes_remove(sim, body);
+    tb_sim_unrouse(sim, body);
+    bool recut = tb_sim_body_at(sim, body)->geometry->piece_count != traits->geometry->piece_count;
+    if (recut) destroy_shapes(sim, body);
+
+    take_traits(sim, body, traits);
+    if (recut) create_shapes(sim, body);
+    dress_shapes(sim, body);
+    tb_boxes_insert(sim, body);
+    tally(sim, body, 1);
+    if (!(traits->flags & TB_BODY_STATIC)) tb_sim_rouse(sim, body);
+    tb_contacts_renew(sim, body);
+    TB_EACH_JOINT (end, sim, body) tb_joint_wake(sim, end >> 1);
+}
+
+void tb_sim_update_body(tb_sim *sim, int body, const tb_traits *traits) {
+    bool same_contacts = collides_alike(sim, body, traits);
+    if (same_contacts && moves_alike(sim, body, traits)) return;
+    tb_sim_disturb(sim, body);
+    if (same_contacts)
+        take_traits(sim, body, traits);
+    else
+        reform(sim, body, traits);
+}
+
+void tb_sim_edited(tb_sim *sim, int body) {
+    tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    tb_sim_body_at(sim, body)->still_for = 0;
+    if (pose->place < 0) tb_sim_disturb(sim, body);
+    if (pose->flags & TB_BODY_EDITED) return;
+    pose->flags |= TB_BODY_EDITED;
+    TB_APPEND(sim->state.edited, body);
+}
+
+void tb_sim_flush(tb_sim *sim) {
+    tb_sim_state *s = &sim->state;
+    for (int i = 0; i < s->edited.count; i++) {
+        int body = s->edited.items[i];
+        tb_sim_pose_at(sim, body)->flags &= ~(uint32_t)TB_BODY_EDITED;
+        if (!tb_sim_body_at(sim, body)->owner) continue;
+        tb_pose_refresh(sim, body);
+        if (tb_boxes_update(sim, body)) tb_boxes_commit(sim, body);
+    }
+    s->edited.count = 0;
+    tb_tree_refit(&s->fixed);
+    tb_tree_refit(&s->moving);
+}
+
+void tb_sim_drop_through(tb_sim *sim, int body) {
+    tb_sim_wake(sim, body);
+    TB_EACH_CONTACT (end, sim, body) {
+        tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
+        if (!(tb_sim_flags(sim, contact->link.body[!(end & 1)]) & TB_BODY_ONE_WAY)) continue;
+        contact->flags |= TB_CONTACT_DROPPING;
+        contact->slack = -1;
+    }
+}

@@ -1,0 +1,161 @@
+/* Which shapes may meet, and the life of the contact between two that do. */
+#include "physics/sim/internal.h"
+
+#include <float.h>
+
+static bool joint_forbids(const tb_sim *sim, int a, int b) {
+    bool a_has_fewer = tb_sim_body_at(sim, a)->link_count[TB_JOINTS] <
+                       tb_sim_body_at(sim, b)->link_count[TB_JOINTS];
+    TB_EACH_JOINT (end, sim, a_has_fewer ? a : b) {
+        const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
+        if (joint->link.body[!(end & 1)] == (a_has_fewer ? b : a) && !joint->def.collide &&
+            !joint->broken)
+            return true;
+    }
+    return false;
+}
+
+bool tb_shapes_may_pair(const tb_sim *sim, const tb_shape *a, const tb_shape *b) {
+    const tb_sim_pose *first = tb_sim_pose_at(sim, a->body), *second = tb_sim_pose_at(sim, b->body);
+    if (a->body == b->body || !tb_filters_collide(first->filter, second->filter)) return false;
+    if ((first->flags & TB_BODY_DRIVEN) && (second->flags & TB_BODY_DRIVEN)) {
+        bool noticed = a->surface.sensor || b->surface.sensor ||
+                       ((first->flags | second->flags) & TB_BODY_CHARACTER);
+        if (!noticed || (first->flags & second->flags & TB_BODY_STATIC)) return false;
+    }
+    return !joint_forbids(sim, a->body, b->body);
+}
+
+bool tb_shapes_are_paired(const tb_sim *sim, int a, int b) {
+    int body_a = tb_sim_shape_at(sim, a)->body, body_b = tb_sim_shape_at(sim, b)->body;
+    bool a_has_fewer = tb_sim_body_at(sim, body_a)->link_count[TB_CONTACTS] <
+                       tb_sim_body_at(sim, body_b)->link_count[TB_CONTACTS];
+    TB_EACH_CONTACT (end, sim, a_has_fewer ? body_a : body_b) {
+        const int *shape = tb_sim_contact_at(sim, end >> 1)->shape;
+        if ((shape[0] == a && shape[1] == b) || (shape[0] == b && shape[1] == a)) return true;
+    }
+    return false;
+}
+
+/* The manifold lives in the first body's frame. That should be the one that does not move, or else
+ * the larger, from which the other's drift looks smallest. */
+static bool belongs_first(const tb_sim *sim, const tb_shape *a, const tb_shape *b) {
+    uint32_t kind_a = tb_sim_flags(sim, a->body) & TB_BODY_DRIVEN,
+             kind_b = tb_sim_flags(sim, b->body) & TB_BODY_DRIVEN;
+    if (kind_a != kind_b) return kind_a == TB_BODY_STATIC || !kind_b;
+    return a->piece->reach >= b->piece->reach;
+}
+
+static uint32_t nature_of(const tb_sim *sim, const tb_shape *a, const tb_shape *b) {
+    uint32_t first = tb_sim_flags(sim, a->body), second = tb_sim_flags(sim, b->body);
+    if (a->surface.sensor || b->surface.sensor) return TB_CONTACT_SENSED | TB_CONTACT_SENSOR;
+    if ((first & TB_BODY_DRIVEN) && (second & TB_BODY_DRIVEN)) return TB_CONTACT_SENSED;
+    return ((first | second) & TB_BODY_DRIVEN ? TB_CONTACT_GROUNDED : 0u) |
+           ((first | second) & TB_BODY_ONE_WAY ? TB_CONTACT_ONE_WAY : 0u);
+}
+
+/* Fills in all that follows from the two shapes, and joins the contact to their bodies. */
+static void set_up(tb_sim *sim, int id, int shape_a, int shape_b) {
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    bool in_order =
+        belongs_first(sim, tb_sim_shape_at(sim, shape_a), tb_sim_shape_at(sim, shape_b));
+    contact->shape[0] = in_order ? shape_a : shape_b;
+    contact->shape[1] = in_order ? shape_b : shape_a;
+    const tb_shape *a = tb_sim_shape_at(sim, contact->shape[0]),
+                   *b = tb_sim_shape_at(sim, contact->shape[1]);
+    contact->link.body[0] = a->body;
+    contact->link.body[1] = b->body;
+    contact->flags |= nature_of(sim, a, b);
+    contact->slack = -1;
+    contact->reach = b->piece->reach;
+    contact->radius[0] = a->piece->radius;
+    contact->radius[1] = b->piece->radius;
+    contact->friction = tb_minf(tb_minf(a->surface.friction, b->surface.friction), FLT_MAX);
+    contact->restitution = tb_maxf(a->surface.restitution, b->surface.restitution);
+    contact->rolling = tb_maxf(a->surface.rolling, b->surface.rolling);
+    tb_sim_body_at(sim, b->body)->grounded_count += (contact->flags & TB_CONTACT_GROUNDED) != 0;
+    tb_link_attach(sim, TB_CONTACTS, id);
+    tb_link_list(sim, TB_CONTACTS, id);
+}
+
+static void take_down(tb_sim *sim, int id) {
+    const tb_contact *contact = tb_sim_contact_at(sim, id);
+    tb_sim_body_at(sim, contact->link.body[1])->grounded_count -=
+        (contact->flags & TB_CONTACT_GROUNDED) != 0;
+    tb_link_detach(sim, TB_CONTACTS, id);
+}
+
+int tb_contact_create(tb_sim *sim, int shape_a, int shape_b) {
+    tb_sim_state *s = &sim->state;
+    int id = s->free_contact;
+    if (id) {
+        s->free_contact = tb_sim_contact_at(sim, id)->link.next[0];
+    } else {
+        /* Waking and settling may not fail, so the lists they add to keep room for every contact.
+         * One can be listed as changed twice: by the narrow phase, and for its touch. */
+        int count = s->contacts.count + 1;
+        if (!TB_RESERVE(s->contacts, count) || !TB_RESERVE(s->graphs[TB_CONTACTS].entries, count) ||
+            !TB_RESERVE(sim->changed, 2 * count)) {
+            sim->starved = true;
+            return 0;
+        }
+        id = s->contacts.count++;
+    }
+    *tb_sim_contact_at(sim, id) = (tb_contact){0};
+    set_up(sim, id, shape_a, shape_b);
+    return id;
+}
+
+void tb_contact_destroy(tb_sim *sim, int id, tb_notice ending) {
+    tb_contact_end(sim, id, ending);
+    take_down(sim, id);
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    contact->flags = 0;
+    contact->link.next[0] = sim->state.free_contact;
+    sim->state.free_contact = id;
+}
+
+/* Setting a contact up again puts it at the head of the body's list, so this walk never meets it
+ * twice. */
+void tb_contacts_renew(tb_sim *sim, int body) {
+    for (int end = tb_sim_body_at(sim, body)->first_link[TB_CONTACTS], next; end; end = next) {
+        int id = end >> 1;
+        tb_contact *contact = tb_sim_contact_at(sim, id);
+        next = contact->link.next[end & 1];
+        int first = contact->shape[0];
+        const tb_shape *a = tb_sim_shape_at(sim, first),
+                       *b = tb_sim_shape_at(sim, contact->shape[1]);
+        if (!tb_shapes_may_pair(sim, a, b) ||
+            ((nature_of(sim, a, b) ^ contact->flags) & TB_CONTACT_SENSOR)) {
+            tb_contact_destroy(sim, id, TB_NOTICE_SEVERED);
+            continue;
+        }
+        take_down(sim, id);
+        contact->flags &= ~(uint32_t)(TB_CONTACT_SENSED | TB_CONTACT_GROUNDED | TB_CONTACT_ONE_WAY);
+        set_up(sim, id, first, contact->shape[1]);
+        if (contact->shape[0] != first) contact->impulses = tb_quad_of(0);
+        if (contact->flags & TB_CONTACT_SENSED) contact->flags &= ~(uint32_t)TB_CONTACT_ACTIVE;
+        if (contact->flags & TB_CONTACT_ACTIVE) tb_link_color(sim, TB_CONTACTS, id);
+    }
+}
+
+void tb_contact_keep_manifold(tb_contact *contact, const tb_manifold *manifold, tb_frame frame) {
+    contact->normal = manifold->normal;
+    contact->count = (float)manifold->count;
+    for (int i = 0; i < 2; i++) {
+        const struct tb_manifold_point *point = &manifold->points[i < manifold->count ? i : 0];
+        contact->points[i].a = point->a;
+        contact->points[i].b = tb_frame_undo(frame, point->b);
+    }
+}
+
+tb_manifold tb_contact_manifold(const tb_contact *contact, tb_frame frame) {
+    tb_manifold manifold = {.normal = contact->normal, .count = 2};
+    for (int i = 0; i < 2; i++) {
+        tb_vecf a = contact->points[i].a, b = tb_frame_apply(frame, contact->points[i].b);
+        float distance =
+            tb_dotf(tb_subf(b, a), contact->normal) - contact->radius[0] - contact->radius[1];
+        manifold.points[i] = (struct tb_manifold_point){a, b, distance};
+    }
+    return manifold;
+}

@@ -1,0 +1,89 @@
+/* Adding, changing and removing the simulation's joints. */
+#include "physics/sim/internal.h"
+
+bool tb_joint_acts(const tb_sim *sim, const tb_joint *joint) {
+    const int *body = joint->link.body;
+    return !joint->broken && !((tb_sim_flags(sim, body[0]) & TB_BODY_DRIVEN) &&
+                               (tb_sim_flags(sim, body[1]) & TB_BODY_DRIVEN));
+}
+
+void tb_joint_wake(tb_sim *sim, int joint) {
+    const tb_joint *j = tb_sim_joint_at(sim, joint);
+    if (!tb_joint_acts(sim, j)) return;
+    tb_sim_wake(sim, j->link.body[0]);
+    tb_sim_wake(sim, j->link.body[1]);
+    tb_link_color(sim, TB_JOINTS, joint);
+}
+
+/* The end with fewer contacts, which is the cheaper to search. */
+static int quieter_body(const tb_sim *sim, const tb_joint *joint) {
+    const int *body = joint->link.body;
+    return body[tb_sim_body_at(sim, body[1])->link_count[TB_CONTACTS] <
+                tb_sim_body_at(sim, body[0])->link_count[TB_CONTACTS]];
+}
+
+static void stop_colliding(tb_sim *sim, const tb_joint *joint) {
+    int body = quieter_body(sim, joint), other = joint->link.body[joint->link.body[0] == body];
+    for (int end = tb_sim_body_at(sim, body)->first_link[TB_CONTACTS], next; end; end = next) {
+        const tb_link *link = &tb_sim_contact_at(sim, end >> 1)->link;
+        next = link->next[end & 1];
+        if (link->body[!(end & 1)] == other) tb_contact_destroy(sim, end >> 1, TB_NOTICE_SEVERED);
+    }
+}
+
+static void resume_colliding(tb_sim *sim, const tb_joint *joint) {
+    if (joint->link.body[0] && joint->link.body[1]) tb_boxes_repair(sim, quieter_body(sim, joint));
+}
+
+int tb_sim_add_joint(tb_sim *sim, void *owner, const tb_joint_def *def) {
+    tb_sim_state *s = &sim->state;
+    int index = s->free_joint ? s->free_joint : s->joints.count++;
+    tb_joint *joint = tb_sim_joint_at(sim, index);
+    if (s->free_joint) s->free_joint = joint->link.next[0];
+    *joint = (tb_joint){.link.body = {def->body[0], def->body[1]}, .def = *def, .owner = owner};
+    tb_link_attach(sim, TB_JOINTS, index);
+    tb_joint_wake(sim, index);
+    if (!def->collide) stop_colliding(sim, joint);
+    return index;
+}
+
+void tb_sim_remove_joint(tb_sim *sim, int index) {
+    tb_joint *joint = tb_sim_joint_at(sim, index);
+    tb_joint_wake(sim, index);
+    tb_link_detach(sim, TB_JOINTS, index);
+    if (!joint->def.collide) resume_colliding(sim, joint);
+    joint->owner = NULL;
+    joint->link.next[0] = sim->state.free_joint;
+    sim->state.free_joint = index;
+}
+
+static bool same_spring(tb_spring a, tb_spring b) {
+    return a.hold == b.hold && a.omega == b.omega && a.zeta == b.zeta;
+}
+
+static bool same_drive(const tb_drive *a, const tb_drive *b) {
+    return same_spring(a->spring, b->spring) && a->rest == b->rest && a->min == b->min &&
+           a->max == b->max && a->motor_speed == b->motor_speed && a->motor_force == b->motor_force;
+}
+
+static bool same_joint(const tb_joint_def *a, const tb_joint_def *b) {
+    return tb_same(a->anchor[0], b->anchor[0]) && tb_same(a->anchor[1], b->anchor[1]) &&
+           a->features == b->features && same_spring(a->tie, b->tie) &&
+           a->max_force == b->max_force && a->break_force == b->break_force &&
+           a->collide == b->collide && tb_same(tb_widen(a->axis), tb_widen(b->axis)) &&
+           a->reference == b->reference && same_drive(&a->linear, &b->linear) &&
+           same_drive(&a->angular, &b->angular);
+}
+
+/* Games set a motor every step. If that changes nothing, its bodies may go on sleeping. */
+void tb_sim_update_joint(tb_sim *sim, int index, const tb_joint_def *def) {
+    tb_joint *joint = tb_sim_joint_at(sim, index);
+    if (same_joint(&joint->def, def)) return;
+    bool collided = joint->def.collide;
+    if (def->features != joint->def.features)
+        joint->tied = joint->linear = joint->angular = tb_quad_of(0);
+    joint->def = *def;
+    tb_joint_wake(sim, index);
+    if (collided && !def->collide) stop_colliding(sim, joint);
+    if (!collided && def->collide) resume_colliding(sim, joint);
+}

@@ -1,0 +1,305 @@
+/* The contact kernels.
+ *
+ * A manifold's two points are solved together, as one 2x2 complementarity problem, so a box lands
+ * flat without a spin that depends on which point came first. They lie on one line, so they share
+ * one friction constraint. Lever arms are fixed for the step, which makes each gap linear in the
+ * bodies' displacements. */
+#pragma once
+
+#include "physics/sim/kernels/wide.h"
+
+#define PUSH_OUT_SPEED 1.5f /* The fastest that an overlap is undone, in px per step. */
+#define BOUNCE_SPEED 0.5f   /* Slower impacts do not bounce. */
+#define OUT_OF_REACH 1e6f   /* A gap, or a speed, at which a point does nothing. */
+/* How much of a two-point contact's softness is in sinking alone. The rest lets it rock, and a
+ * tall stack that can rock at every layer buckles. */
+#define SINKING_SHARE 0.95f
+
+enum { BOUNCES = 1, ROLLS = 2 };
+
+typedef struct contact_batch {
+    ends ends;
+    wide2 normal;
+    wide arm_a[2], arm_b[2]; /* Each point's lever about each body, along the normal... */
+    wide slide_a, slide_b;   /* ...and the lever of friction. */
+    wide k[2], coupling;     /* The inverse effective mass of the two points. */
+    wide slide_mass, friction;
+    wide gap[2];
+    wide impulse[2], slide_impulse;
+    mask grounded;
+    wide start_gap[2], total;
+    wide approach, restitution;
+    wide rolling, roll_impulse;
+    int features, touching;
+    char to_cache_line[64 - 2 * sizeof(int)];
+} contact_batch;
+
+KERNEL_INLINE contact_batch *contact_batch_at(const tb_pass *pass, int i) {
+    return (contact_batch *)pass->batches + pass->first + i;
+}
+
+/* How fast each gap opens, or from displacements, how much it has. */
+KERNEL_INLINE void opening(const contact_batch *c, const pair *v, wide out[2]) {
+    wide along = dot(relative(v), c->normal);
+    for (int i = 0; i < 2; i++) out[i] = along + (v->b.z * c->arm_b[i] - v->a.z * c->arm_a[i]);
+}
+
+KERNEL_INLINE kick normal_kick(const contact_batch *c, const wide impulse[2]) {
+    return (kick){times(c->normal, impulse[0] + impulse[1]),
+                  c->arm_a[0] * impulse[0] + c->arm_a[1] * impulse[1],
+                  c->arm_b[0] * impulse[0] + c->arm_b[1] * impulse[1]};
+}
+
+KERNEL_INLINE kick slide_kick(const contact_batch *c, wide impulse) {
+    return (kick){{-c->normal.y * impulse, c->normal.x * impulse},
+                  c->slide_a * impulse,
+                  c->slide_b * impulse};
+}
+
+/* The impulse that would stop the surfaces sliding. */
+KERNEL_INLINE wide grip(const contact_batch *c, const pair *v) {
+    return -c->slide_mass *
+           (cross(c->normal, relative(v)) + (v->b.z * c->slide_b - v->a.z * c->slide_a));
+}
+
+/* Finds the changes x >= -held that make error + Kx >= 0, with equality wherever x is free. The
+ * first line solves for both points unclamped; one sweep of clamping after it is then exact in all
+ * four cases, and still sound when the points coincide and K is singular. */
+KERNEL_INLINE void solve_points(const wide k[2], wide coupling, const wide error[2],
+                                const wide held[2], wide x[2]) {
+    wide mass_0 = 1 / k[0], mass_1 = 1 / k[1], ratio = coupling * mass_1;
+    wide guess =
+        most((ratio * error[1] - error[0]) * (1 / most(k[0] - ratio * coupling, 1e-3f * k[0])),
+             -held[0]);
+    x[1] = most(-(error[1] + coupling * guess) * mass_1, -held[1]);
+    x[0] = most(-(error[0] + coupling * x[1]) * mass_0, -held[0]);
+}
+
+KERNEL_INLINE void solve_friction(contact_batch *c, pair *v) {
+    wide load = c->impulse[0] + c->impulse[1];
+    wide slide = within(c->slide_impulse + grip(c, v), c->friction * load);
+    apply(v, &c->ends, slide_kick(c, slide - c->slide_impulse));
+    c->slide_impulse = slide;
+    if (!(c->features & ROLLS)) return;
+    wide mass = inverse(c->ends.inertia_a + c->ends.inertia_b);
+    wide roll = within(c->roll_impulse - mass * (v->b.z - v->a.z), c->rolling * load);
+    spin(v, &c->ends, roll - c->roll_impulse);
+    c->roll_impulse = roll;
+}
+
+KERNEL_INLINE void solve_contact(contact_batch *c, pair *v, const wide k[2], wide coupling,
+                                 const wide bias[2]) {
+    wide error[2], change[2];
+    opening(c, v, error);
+    for (int i = 0; i < 2; i++) error[i] += bias[i];
+    solve_points(k, coupling, error, c->impulse, change);
+    apply(v, &c->ends, normal_kick(c, change));
+    for (int i = 0; i < 2; i++) c->impulse[i] += change[i];
+}
+
+/* Lever arms and gaps, from the manifold in the bodies' frames and their present poses. */
+KERNEL_INLINE void measure_contact(contact_batch *c, const tb_contact *contacts, const int *ids,
+                                   const wide2 turns[2], wide2 apart, mask single) {
+    wide4 shape = GATHER_FIELD(contacts, normal, ids);
+    wide4 points[2] = {GATHER_FIELD(contacts, points[0], ids),
+                       GATHER_FIELD(contacts, points[1], ids)};
+    wide2 n = c->normal = turned(xy(shape), turns[0]);
+    wide reach_a[2], reach_b[2];
+    for (int i = 0; i < 2; i++) {
+        wide2 a = turned(xy(points[i]), turns[0]), b = turned(zw(points[i]), turns[1]);
+        c->gap[i] = dot(plus(apart, minus(b, a)), n) - (shape.z + shape.w);
+        c->arm_a[i] = cross(a, n);
+        c->arm_b[i] = cross(b, n);
+        /* Touching bodies must be pushed at one and the same point, or they gain spin. */
+        mask touching = c->gap[i] < TB_MARGIN;
+        c->arm_a[i] = choose(touching, c->arm_b[i] + cross(apart, n), c->arm_a[i]);
+        reach_a[i] = dot(a, n) + shape.z + only(touching, c->gap[i]);
+        reach_b[i] = dot(b, n) - shape.w;
+    }
+    mask second = c->gap[1] < c->gap[0];
+    c->slide_a = choose(second, reach_a[1], reach_a[0]);
+    c->slide_b = choose(second, reach_b[1], reach_b[0]);
+    c->gap[1] = choose(single, all_of(OUT_OF_REACH), c->gap[1]);
+    for (int i = 0; i < 2; i++) c->start_gap[i] = c->gap[i];
+}
+
+KERNEL_INLINE void weigh_contact(contact_batch *c, mask single) {
+    const ends *e = &c->ends;
+    wide mass = e->mass_a + e->mass_b;
+    mass = choose(mass > 0, mass, all_of(1)); /* An empty lane. */
+    for (int i = 0; i < 2; i++)
+        c->k[i] = mass + e->inertia_a * c->arm_a[i] * c->arm_a[i] +
+                  e->inertia_b * c->arm_b[i] * c->arm_b[i];
+    c->coupling = only(~single, mass + e->inertia_a * c->arm_a[0] * c->arm_a[1] +
+                                    e->inertia_b * c->arm_b[0] * c->arm_b[1]);
+    c->slide_mass = 1 / (mass + e->inertia_a * c->slide_a * c->slide_a +
+                         e->inertia_b * c->slide_b * c->slide_b);
+}
+
+static void prepare_contacts(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    const tb_contact *contacts = pass->sim->state.contacts.items;
+    const tb_sim_pose *poses = pass->sim->state.poses.items;
+    int features = 0;
+    for (int i = begin; i < end; i++) {
+        contact_batch *c = contact_batch_at(pass, i);
+        const int *ids = pass->lanes + (size_t)i * LANES;
+        int slots[2][LANES];
+        wide2 apart, turns[2];
+        mask flags;
+        for (int lane = 0; lane < LANES; lane++) {
+            const tb_contact *contact = &contacts[ids[lane]];
+            if (i + 1 < end) {
+                __builtin_prefetch(&contacts[ids[lane + LANES]].link.body);
+                __builtin_prefetch(&contacts[ids[lane + LANES]].points[1]);
+            }
+            int a = slots[0][lane] = contact->link.body[0],
+                b = slots[1][lane] = contact->link.body[1];
+            apart.x[lane] = (float)(poses[b].position.x - poses[a].position.x);
+            apart.y[lane] = (float)(poses[b].position.y - poses[a].position.y);
+            flags[lane] = (int32_t)contact->flags;
+        }
+        load_ends(pass, i, slots, &c->ends, turns);
+        wide4 material = GATHER_FIELD(contacts, friction, ids),
+              impulses = GATHER_FIELD(contacts, impulses, ids);
+        mask single = material.w < 2;
+        measure_contact(c, contacts, ids, turns, apart, single);
+        weigh_contact(c, single);
+        c->friction = material.x, c->restitution = material.y, c->rolling = material.z;
+        c->impulse[0] = impulses.x * pass->carry_over;
+        c->impulse[1] = impulses.y * pass->carry_over;
+        c->slide_impulse = impulses.z * pass->carry_over;
+        c->roll_impulse = only(c->rolling > 0, impulses.w * pass->carry_over);
+        c->grounded = (flags & TB_CONTACT_GROUNDED) != 0;
+        c->touching = lanes_of((flags & TB_CONTACT_TOUCHING) != 0);
+        c->features =
+            (lanes_of(c->restitution > 0) ? BOUNCES : 0) | (lanes_of(c->rolling > 0) ? ROLLS : 0);
+        c->total = ZERO;
+        features |= c->features;
+
+        pair v = gather_pair(pass->velocities, &c->ends);
+        wide speed[2];
+        opening(c, &v, speed);
+        c->approach =
+            most(-choose(c->gap[1] + speed[1] < c->gap[0] + speed[0], speed[1], speed[0]), ZERO);
+    }
+    if (features & BOUNCES) atomic_store_explicit(pass->bouncy, true, memory_order_relaxed);
+}
+
+static void warm_start_contacts(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    for (int i = begin; i < end; i++) {
+        const contact_batch *c = contact_batch_at(pass, i);
+        pair v = gather_pair(pass->velocities, &c->ends);
+        apply(&v, &c->ends, normal_kick(c, c->impulse));
+        apply(&v, &c->ends, slide_kick(c, c->slide_impulse));
+        if (c->features & ROLLS) spin(&v, &c->ends, c->roll_impulse);
+        scatter_pair(pass->velocities, &c->ends, v);
+    }
+}
+
+/* A point across a gap may close just that gap. One that overlaps is a stiff, damped spring. */
+static void solve_contacts(void *context, int begin, int end) {
+    const tb_pass pass = *(const tb_pass *)context;
+    float give_grounded = 1 / pass.grounded.scale - 1, give_loose = 1 / pass.loose.scale - 1;
+    for (int i = begin; i < end; i++) {
+        contact_batch *c = contact_batch_at(&pass, i);
+        pair v = gather_pair(pass.velocities, &c->ends);
+        wide rate = choose(c->grounded, all_of(pass.grounded.rate), all_of(pass.loose.rate));
+        wide give = choose(c->grounded, all_of(give_grounded), all_of(give_loose));
+        wide own[2], k[2], bias[2];
+        for (int p = 0; p < 2; p++) own[p] = only(c->gap[p] <= 0, give * c->k[p]);
+        wide shared = least(own[0], own[1]) * (SINKING_SHARE / 2);
+        for (int p = 0; p < 2; p++) {
+            own[p] -= shared;
+            k[p] = c->k[p] + own[p];
+            bias[p] = choose(c->gap[p] <= 0, most(c->gap[p] * rate, all_of(-PUSH_OUT_SPEED)),
+                             c->gap[p] * pass.inverse_h);
+            bias[p] += own[p] * c->impulse[p] + shared * c->impulse[!p];
+        }
+        solve_contact(c, &v, k, c->coupling + shared, bias);
+        solve_friction(c, &v);
+        scatter_pair(pass.velocities, &c->ends, v);
+    }
+}
+
+/* The same, rigid and without the push. A point that is still clear lets go, so that a body is not
+ * slowed before it arrives. */
+static void relax_contacts(void *context, int begin, int end) {
+    const tb_pass pass = *(const tb_pass *)context;
+    for (int i = begin; i < end; i++) {
+        contact_batch *c = contact_batch_at(&pass, i);
+        pair moved = gather_pair(pass.deltas, &c->ends);
+        wide opened[2], bias[2];
+        opening(c, &moved, opened);
+        for (int p = 0; p < 2; p++) {
+            wide gap = c->gap[p] = c->start_gap[p] + opened[p];
+            bias[p] = choose(gap > TB_SLOP, all_of(OUT_OF_REACH), most(gap, ZERO) * pass.inverse_h);
+        }
+        pair v = gather_pair(pass.velocities, &c->ends);
+        solve_contact(c, &v, c->k, c->coupling, bias);
+        solve_friction(c, &v);
+        scatter_pair(pass.velocities, &c->ends, v);
+        c->total += c->impulse[0] + c->impulse[1];
+    }
+}
+
+/* Reflects the points that would hit within this substep, before the solver can slow them. Each
+ * bounce is a collision of two bodies, which keeps momentum and adds no energy, and repeating the
+ * pass hands it along a row as in Newton's cradle. Its impulses also go to the bodies' bases, so
+ * that the next substep does not repeat them. */
+static void bounce_contacts(void *context, int begin, int end) {
+    const tb_pass pass = *(const tb_pass *)context;
+    bool bounced = false;
+    for (int i = begin; i < end; i++) {
+        contact_batch *c = contact_batch_at(&pass, i);
+        if (!(c->features & BOUNCES)) continue;
+        pair v = gather_pair(pass.velocities, &c->ends);
+        wide speed[2], error[2], impulse[2];
+        mask hits[2];
+        opening(c, &v, speed);
+        for (int p = 0; p < 2; p++) {
+            hits[p] = (speed[p] <= -BOUNCE_SPEED) & (c->gap[p] + speed[p] * pass.h < 2 * TB_SLOP) &
+                      (c->restitution > 0);
+            error[p] = choose(hits[p], speed[p] * (1 + c->restitution), all_of(OUT_OF_REACH));
+        }
+        if (!lanes_of(hits[0] | hits[1])) continue;
+        solve_points(c->k, c->coupling, error, (wide[]){ZERO, ZERO}, impulse);
+        kick normal = normal_kick(c, impulse);
+        apply(&v, &c->ends, normal);
+        kick slide = slide_kick(c, within(grip(c, &v), c->friction * (impulse[0] + impulse[1])));
+        apply(&v, &c->ends, slide);
+        scatter_pair(pass.velocities, &c->ends, v);
+
+        pair base = gather_pair(pass.bases, &c->ends);
+        apply(&base, &c->ends, normal);
+        apply(&base, &c->ends, slide);
+        scatter_pair(pass.bases, &c->ends, base);
+        c->total += impulse[0] + impulse[1];
+        c->approach = most(c->approach, most(only(hits[0], -speed[0]), only(hits[1], -speed[1])));
+        bounced = true;
+    }
+    if (bounced) atomic_store_explicit(pass.bouncy, true, memory_order_relaxed);
+}
+
+static void store_contacts(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    tb_contact *contacts = pass->sim->state.contacts.items;
+    for (int i = begin; i < end; i++) {
+        const contact_batch *c = contact_batch_at(pass, i);
+        const int *ids = pass->lanes + (size_t)i * LANES;
+        int used = 0;
+        for (int lane = 0; lane < LANES && ids[lane]; lane++) {
+            tb_contact *contact = &contacts[ids[lane]];
+            contact->impulses = (tb_quad){c->impulse[0][lane], c->impulse[1][lane],
+                                          c->slide_impulse[lane], c->roll_impulse[lane]};
+            contact->total_impulse = c->total[lane];
+            contact->approach = c->approach[lane];
+            used |= 1 << lane;
+        }
+        wide gap = least(c->gap[0], c->gap[1]);
+        int touching =
+            lanes_of((c->total > 0) | (gap < TB_SLOP)) | (c->touching & lanes_of(gap < TB_PARTED));
+        pass->sim->flips[TB_CONTACTS].items[i] = (uint8_t)((touching ^ c->touching) & used);
+    }
+}

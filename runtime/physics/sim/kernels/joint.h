@@ -1,0 +1,350 @@
+/* The joint kernels.
+ *
+ * Every joint is a tie and up to two drives. The tie keeps the anchors on one point or one line.
+ * A drive is a spring, a pair of limits and a motor on one degree of freedom: the distance, or the
+ * angle. A batch skips the parts that none of its lanes has, so a net of pins pays for pins. */
+#pragma once
+
+#include "physics/sim/kernels/wide.h"
+
+enum { TIED = TB_JOINT_POINT | TB_JOINT_LINE };
+
+typedef struct wide_spring {
+    wide rate, scale;
+    wide rigid; /* 1 if the relaxing pass applies. A real spring's push is meant to stay. */
+} wide_spring;
+
+typedef struct wide_drive {
+    wide_spring spring;
+    wide position, rest, min, max;
+    wide motor_speed, motor_impulse_limit;
+    wide spring_impulse, limit_impulse, motor_impulse;
+} wide_drive;
+
+typedef struct joint_batch {
+    ends ends;
+    wide2 arm_a, arm_b, gap;
+    wide xx, xy, yy; /* The tie's effective mass. */
+    wide_spring tie;
+    wide2 impulse;
+    /* The bodies repeat the last substep's kick. This is what it lacks, now that they have turned.
+     */
+    kick owed;
+    wide2 start_a, start_b, start_gap, total;
+    int features;
+    char to_cache_line[64 - sizeof(int)];
+
+    mask on_point, on_line;
+    wide2 start_axis, axis;
+    wide axial_a, axial_b; /* Levers along the axis. */
+    wide_drive linear, angular;
+    wide start_angle, total_turn, impulse_limit;
+} joint_batch;
+
+KERNEL_INLINE joint_batch *joint_batch_at(const tb_pass *pass, int i) {
+    return (joint_batch *)pass->batches + pass->first + i;
+}
+
+/* A cosine and a sine for up to a whole turn: series for a quarter of the angle, doubled twice. */
+KERNEL_INLINE wide2 turn_of(wide angle) {
+    wide x = within(angle * 0.25f, all_of(1.6f)), x2 = x * x, x4 = x2 * x2;
+    wide s =
+        x * ((1 - x2 * (1.f / 6)) + x4 * ((1.f / 120 - x2 * (1.f / 5040)) + x4 * (1.f / 362880)));
+    wide c = (1 - x2 * 0.5f) + x4 * ((1.f / 24 - x2 * (1.f / 720)) + x4 * (1.f / 40320));
+    wide half_s = 2 * s * c, half_c = 1 - 2 * s * s;
+    return (wide2){1 - 2 * half_s * half_s, 2 * half_s * half_c};
+}
+
+KERNEL_INLINE wide drive_impulse(const wide_drive *d) {
+    return d->spring_impulse + d->limit_impulse + d->motor_impulse;
+}
+
+KERNEL_INLINE kick tie_kick(const joint_batch *j, wide2 impulse) {
+    return (kick){impulse, cross(j->arm_a, impulse), cross(j->arm_b, impulse)};
+}
+
+KERNEL_INLINE kick axial_kick(const joint_batch *j, wide impulse) {
+    return (kick){times(j->axis, impulse), j->axial_a * impulse, j->axial_b * impulse};
+}
+
+/* The angular drive is left out: it does not change as the bodies turn. */
+KERNEL_INLINE kick whole_kick(const joint_batch *j) {
+    kick k = tie_kick(j, j->impulse);
+    if (!(j->features & TB_JOINT_LINEAR)) return k;
+    kick axial = axial_kick(j, drive_impulse(&j->linear));
+    return (kick){plus(k.push, axial.push), k.turn_a + axial.turn_a, k.turn_b + axial.turn_b};
+}
+
+KERNEL_INLINE void measure_axis(joint_batch *j, wide2 turn_a) {
+    wide length = root(dot(j->gap, j->gap));
+    wide2 fixed = turned(j->start_axis, turn_a),
+          along_gap = times(j->gap, 1 / most(length, all_of(1e-6f)));
+    j->axis =
+        (wide2){choose(j->on_line, fixed.x, along_gap.x), choose(j->on_line, fixed.y, along_gap.y)};
+    j->linear.position = dot(j->gap, j->axis);
+    /* On a line, the first body is pushed where the second anchor has slid to. */
+    j->arm_a = plus(j->arm_a, (wide2){only(j->on_line, j->gap.x), only(j->on_line, j->gap.y)});
+    j->axial_a = cross(j->arm_a, j->axis);
+    j->axial_b = cross(j->arm_b, j->axis);
+}
+
+KERNEL_INLINE void weigh_tie(joint_batch *j) {
+    const ends *e = &j->ends;
+    wide2 a = j->arm_a, b = j->arm_b;
+    wide mass = e->mass_a + e->mass_b;
+    wide xx = mass + e->inertia_a * a.y * a.y + e->inertia_b * b.y * b.y;
+    wide xy = -(e->inertia_a * a.x * a.y + e->inertia_b * b.x * b.y);
+    wide yy = mass + e->inertia_a * a.x * a.x + e->inertia_b * b.x * b.x;
+    /* Scaled by the trace, so that the determinant stays in range for any mass. */
+    wide per_trace = inverse(xx + yy), p = xx * per_trace, q = xy * per_trace, r = yy * per_trace;
+    wide scale = per_trace / most(p * r - q * q, all_of(1e-6f));
+    j->xx = r * scale, j->xy = -q * scale, j->yy = p * scale;
+    if (!(j->features & (TB_JOINT_LINE | TB_JOINT_LINEAR))) return;
+
+    wide2 n = {-j->axis.y, j->axis.x};
+    wide across = only(j->on_line, inverse(xx * n.x * n.x + 2 * xy * n.x * n.y + yy * n.y * n.y));
+    j->xx = choose(j->on_point, j->xx, across * n.x * n.x);
+    j->xy = choose(j->on_point, j->xy, across * n.x * n.y);
+    j->yy = choose(j->on_point, j->yy, across * n.y * n.y);
+    wide held = only(j->on_line, dot(j->impulse, n));
+    j->impulse = (wide2){choose(j->on_point, j->impulse.x, held * n.x),
+                         choose(j->on_point, j->impulse.y, held * n.y)};
+}
+
+/* Everything that follows from where the bodies are. */
+KERNEL_INLINE void measure_joint(joint_batch *j, const pair *moved) {
+    wide2 turn_a = turn_of(moved->a.z);
+    j->arm_a = turned(j->start_a, turn_a);
+    j->arm_b = turned(j->start_b, turn_of(moved->b.z));
+    j->gap = plus(plus(j->start_gap, relative(moved)),
+                  minus(minus(j->arm_b, j->start_b), minus(j->arm_a, j->start_a)));
+    if (j->features & (TB_JOINT_LINE | TB_JOINT_LINEAR)) measure_axis(j, turn_a);
+    if (j->features & TB_JOINT_ANGULAR)
+        j->angular.position = j->start_angle + (moved->b.z - moved->a.z);
+    weigh_tie(j);
+}
+
+KERNEL_INLINE void load_spring(wide_spring *to, int lane, const tb_spring *spring,
+                               const tb_pass *pass) {
+    tb_softness soft = spring->hold == TB_HOLD_RIGID ? pass->loose : (tb_softness){0, 0};
+    /* The implicit step damps by h * omega / 2 on its own. */
+    if (spring->hold == TB_HOLD_SPRING)
+        soft = tb_softness_of(spring->omega, tb_maxf(spring->zeta - pass->h * spring->omega / 2, 0),
+                              pass->h);
+    to->rate[lane] = soft.rate;
+    to->scale[lane] = soft.scale;
+    to->rigid[lane] = spring->hold == TB_HOLD_RIGID ? 1 : 0;
+}
+
+static void load_drive(wide_drive *to, int lane, const tb_drive *drive, tb_quad impulses,
+                       const tb_pass *pass) {
+    load_spring(&to->spring, lane, &drive->spring, pass);
+    to->rest[lane] = drive->rest;
+    to->min[lane] = drive->min;
+    to->max[lane] = drive->max;
+    to->motor_speed[lane] = drive->motor_speed;
+    to->motor_impulse_limit[lane] = drive->motor_force * pass->h;
+    to->spring_impulse[lane] = impulses[0] * pass->carry_over;
+    to->limit_impulse[lane] = impulses[1] * pass->carry_over;
+    to->motor_impulse[lane] = impulses[2] * pass->carry_over;
+}
+
+/* The parts that a plain pin lacks. */
+static void load_extras(joint_batch *j, int lane, const tb_joint *joint, const tb_pass *pass) {
+    const tb_joint_def *def = &joint->def;
+    const tb_sim_pose *a = tb_sim_pose_at(pass->sim, def->body[0]);
+    tb_vecf axis = tb_frame_turn((tb_frame){0, 0, a->c, a->s}, def->axis);
+    j->on_point[lane] = def->features & TB_JOINT_POINT ? -1 : 0;
+    j->on_line[lane] = def->features & TB_JOINT_LINE ? -1 : 0;
+    j->start_axis.x[lane] = axis.x;
+    j->start_axis.y[lane] = axis.y;
+    j->impulse_limit[lane] = def->features & TB_JOINT_BOUNDED ? def->max_force * pass->h : INFINITY;
+    if (j->features & TB_JOINT_LINEAR)
+        load_drive(&j->linear, lane, &def->linear, joint->linear, pass);
+    if (!(j->features & TB_JOINT_ANGULAR)) return;
+    load_drive(&j->angular, lane, &def->angular, joint->angular, pass);
+    j->start_angle[lane] =
+        (float)(tb_sim_body_at(pass->sim, def->body[1])->motion.pose.angle -
+                tb_sim_body_at(pass->sim, def->body[0])->motion.pose.angle - def->reference);
+    j->total_turn[lane] = 0;
+}
+
+static void prepare_joints(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    const tb_joint *joints = pass->sim->state.joints.items;
+    for (int i = begin; i < end; i++) {
+        joint_batch *j = joint_batch_at(pass, i);
+        const int *ids = pass->lanes + (size_t)i * LANES;
+        int slots[2][LANES];
+        j->features = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            const tb_joint_def *def = &joints[ids[lane]].def;
+            const tb_sim_pose *a = tb_sim_pose_at(pass->sim, slots[0][lane] = def->body[0]);
+            const tb_sim_pose *b = tb_sim_pose_at(pass->sim, slots[1][lane] = def->body[1]);
+            /* In doubles, because an anchor in the world is as far out as a position. */
+            tb_vec arm_a = tb_turn(def->anchor[0], (tb_rot){a->c, a->s}),
+                   arm_b = tb_turn(def->anchor[1], (tb_rot){b->c, b->s});
+            tb_vec gap = tb_sub(tb_add(b->position, arm_b), tb_add(a->position, arm_a));
+            j->start_a.x[lane] = (float)arm_a.x, j->start_a.y[lane] = (float)arm_a.y;
+            j->start_b.x[lane] = (float)arm_b.x, j->start_b.y[lane] = (float)arm_b.y;
+            j->start_gap.x[lane] = (float)gap.x, j->start_gap.y[lane] = (float)gap.y;
+            load_spring(&j->tie, lane, &def->tie, pass);
+            j->features |= (int)def->features;
+        }
+        for (int lane = 0; lane < LANES && j->features != TB_JOINT_POINT; lane++)
+            load_extras(j, lane, &joints[ids[lane]], pass);
+        wide2 turns[2];
+        load_ends(pass, i, slots, &j->ends, turns);
+        j->impulse = times(xy(GATHER_FIELD(joints, tied, ids)), all_of(pass->carry_over));
+        j->owed = (kick){{ZERO, ZERO}, ZERO, ZERO};
+        j->total = (wide2){ZERO, ZERO};
+        measure_joint(j, &(pair){{ZERO, ZERO, ZERO, ZERO}, {ZERO, ZERO, ZERO, ZERO}});
+    }
+}
+
+static void warm_start_joints(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    for (int i = begin; i < end; i++) {
+        const joint_batch *j = joint_batch_at(pass, i);
+        pair v = gather_pair(pass->velocities, &j->ends);
+        apply(&v, &j->ends, whole_kick(j));
+        if (j->features & TB_JOINT_ANGULAR) spin(&v, &j->ends, drive_impulse(&j->angular));
+        scatter_pair(pass->velocities, &j->ends, v);
+    }
+}
+
+/* The impulse that one limit wants, given the room left before it and the speed towards more. */
+KERNEL_INLINE wide limit_impulse(wide held, wide room, wide speed, wide mass, const tb_pass *pass,
+                                 bool relaxing) {
+    wide bias = choose(room > 0, room * pass->inverse_h, relaxing ? ZERO : room * pass->loose.rate);
+    wide wanted = most(held - mass * (speed + bias), ZERO);
+    return relaxing ? wanted : choose(room > 0, wanted, wanted * pass->loose.scale);
+}
+
+/* Returns the change in the drive's impulse. `k` is the speed that a unit of it gives. */
+KERNEL_INLINE wide solve_drive(wide_drive *d, wide speed, wide k, const tb_pass *pass,
+                               bool relaxing) {
+    wide mass = inverse(k);
+    wide motor = within(d->motor_impulse - mass * (speed - d->motor_speed), d->motor_impulse_limit);
+    wide change = motor - d->motor_impulse;
+    d->motor_impulse = motor;
+
+    wide spring = d->spring_impulse, now = speed + k * change;
+    if (relaxing)
+        spring -= d->spring.rigid * mass * now;
+    else
+        spring =
+            d->spring.scale * (spring - mass * (now + d->spring.rate * (d->position - d->rest)));
+    change += spring - d->spring_impulse;
+    d->spring_impulse = spring;
+
+    now = speed + k * change;
+    wide limit = limit_impulse(d->limit_impulse, d->position - d->min, now, mass, pass, relaxing) -
+                 limit_impulse(-d->limit_impulse, d->max - d->position, -now, mass, pass, relaxing);
+    change += limit - d->limit_impulse;
+    d->limit_impulse = limit;
+    return change;
+}
+
+KERNEL_INLINE wide2 tie_mass_times(const joint_batch *j, wide2 v) {
+    return (wide2){j->xx * v.x + j->xy * v.y, j->xy * v.x + j->yy * v.y};
+}
+
+/* The change in the tie's impulse that these velocities call for. */
+KERNEL_INLINE wide2 tie_change(const joint_batch *j, const pair *v, bool relaxing) {
+    wide2 speed = plus(relative(v), (wide2){v->a.z * j->arm_a.y - v->b.z * j->arm_b.y,
+                                            v->b.z * j->arm_b.x - v->a.z * j->arm_a.x});
+    if (relaxing) return times(tie_mass_times(j, speed), -j->tie.rigid);
+    wide2 rigid = minus(j->impulse, tie_mass_times(j, plus(speed, times(j->gap, j->tie.rate))));
+    return minus(times(rigid, j->tie.scale), j->impulse);
+}
+
+/* The drive is solved as if the tie had already answered it (a Schur complement). Alone it would
+ * see only the inertia about the centre of mass, and a long arm would swing through its limit. */
+KERNEL_INLINE void solve_angle(joint_batch *j, pair *v, const tb_pass *pass, bool relaxing) {
+    const ends *e = &j->ends;
+    wide2 coupling = {-(e->inertia_a * j->arm_a.y + e->inertia_b * j->arm_b.y),
+                      e->inertia_a * j->arm_a.x + e->inertia_b * j->arm_b.x};
+    wide alone = e->inertia_a + e->inertia_b;
+    wide k = alone -
+             (relaxing ? j->tie.rigid : j->tie.scale) * dot(coupling, tie_mass_times(j, coupling));
+    wide speed = v->b.z - v->a.z + dot(coupling, tie_change(j, v, relaxing));
+    spin(v, e, solve_drive(&j->angular, speed, most(k, alone * 1e-5f), pass, relaxing));
+}
+
+KERNEL_INLINE void solve_joint(joint_batch *j, pair *v, const tb_pass *pass, bool relaxing) {
+    const ends *e = &j->ends;
+    if (j->features & TB_JOINT_LINEAR) {
+        wide k = e->mass_a + e->mass_b + e->inertia_a * j->axial_a * j->axial_a +
+                 e->inertia_b * j->axial_b * j->axial_b;
+        wide speed = dot(relative(v), j->axis) + (v->b.z * j->axial_b - v->a.z * j->axial_a);
+        apply(v, e, axial_kick(j, solve_drive(&j->linear, speed, k, pass, relaxing)));
+    }
+    if (j->features & TB_JOINT_ANGULAR) solve_angle(j, v, pass, relaxing);
+    if (!(j->features & TIED)) return;
+    wide2 impulse = plus(j->impulse, tie_change(j, v, relaxing));
+    if (j->features & TB_JOINT_BOUNDED) {
+        wide size = root(dot(impulse, impulse));
+        impulse =
+            times(impulse, choose(size > j->impulse_limit, j->impulse_limit / size, all_of(1)));
+    }
+    apply(v, e, tie_kick(j, minus(impulse, j->impulse)));
+    j->impulse = impulse;
+}
+
+static void solve_joints(void *context, int begin, int end) {
+    const tb_pass pass = *(const tb_pass *)context;
+    for (int i = begin; i < end; i++) {
+        joint_batch *j = joint_batch_at(&pass, i);
+        pair v = gather_pair(pass.velocities, &j->ends);
+        apply(&v, &j->ends, j->owed);
+        solve_joint(j, &v, &pass, false);
+        scatter_pair(pass.velocities, &j->ends, v);
+    }
+}
+
+static void relax_joints(void *context, int begin, int end) {
+    const tb_pass pass = *(const tb_pass *)context;
+    for (int i = begin; i < end; i++) {
+        joint_batch *j = joint_batch_at(&pass, i);
+        kick before = whole_kick(j);
+        pair moved = gather_pair(pass.deltas, &j->ends);
+        measure_joint(j, &moved);
+        kick after = whole_kick(j);
+        j->owed = (kick){minus(after.push, before.push), after.turn_a - before.turn_a,
+                         after.turn_b - before.turn_b};
+
+        pair v = gather_pair(pass.velocities, &j->ends);
+        solve_joint(j, &v, &pass, true);
+        scatter_pair(pass.velocities, &j->ends, v);
+        j->total = plus(j->total, whole_kick(j).push);
+        if (j->features & TB_JOINT_ANGULAR) j->total_turn += drive_impulse(&j->angular);
+    }
+}
+
+KERNEL_INLINE tb_quad drive_lane(const wide_drive *d, int lane, float last) {
+    return (tb_quad){d->spring_impulse[lane], d->limit_impulse[lane], d->motor_impulse[lane], last};
+}
+
+static void store_joints(void *context, int begin, int end) {
+    const tb_pass *pass = context;
+    float per_step = 1 / pass->sim->dt;
+    for (int i = begin; i < end; i++) {
+        const joint_batch *j = joint_batch_at(pass, i);
+        const int *ids = pass->lanes + (size_t)i * LANES;
+        wide2 force = times(j->total, all_of(per_step));
+        wide size = root(dot(force, force));
+        int broken = 0;
+        for (int lane = 0; lane < LANES && ids[lane]; lane++) {
+            tb_joint *joint = tb_sim_joint_at(pass->sim, ids[lane]);
+            joint->tied =
+                (tb_quad){j->impulse.x[lane], j->impulse.y[lane], force.x[lane], force.y[lane]};
+            if (joint->def.features & TB_JOINT_LINEAR)
+                joint->linear = drive_lane(&j->linear, lane, 0);
+            if (joint->def.features & TB_JOINT_ANGULAR)
+                joint->angular = drive_lane(&j->angular, lane, j->total_turn[lane] * per_step);
+            broken |= (size[lane] > joint->def.break_force) << lane;
+        }
+        pass->sim->flips[TB_JOINTS].items[i] = (uint8_t)broken;
+    }
+}

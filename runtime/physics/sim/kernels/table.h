@@ -1,0 +1,14 @@
+/* Defines the table of kernels named KERNELS, at a width of LANES. */
+#pragma once
+
+#include "physics/sim/kernels/contact.h"
+#include "physics/sim/kernels/joint.h"
+
+const tb_kernels KERNELS = {
+    .width = LANES,
+    .links = {[TB_CONTACTS] = {sizeof(contact_batch), prepare_contacts, warm_start_contacts,
+                               solve_contacts, relax_contacts, store_contacts},
+              [TB_JOINTS] = {sizeof(joint_batch), prepare_joints, warm_start_joints, solve_joints,
+                             relax_joints, store_joints}},
+    .bounce = bounce_contacts,
+};

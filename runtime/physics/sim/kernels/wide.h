@@ -1,0 +1,168 @@
+/* Arithmetic on LANES floats at once. The file that includes this defines LANES as 4 or 8.
+ *
+ * Every width must give the same bits. So the kernels use only operations that IEEE 754 defines
+ * exactly (no fused multiply-add, no reciprocal estimates), never combine lanes, and skip work for
+ * a batch only where it would add zero to every lane. */
+#pragma once
+
+#include "physics/sim/kernels.h"
+
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+
+typedef float wide __attribute__((vector_size(4 * LANES), aligned(4)));
+typedef int32_t mask __attribute__((vector_size(4 * LANES), aligned(4)));
+
+typedef struct wide2 {
+    wide x, y;
+} wide2;
+
+typedef struct wide4 {
+    wide x, y, z, w;
+} wide4;
+
+#define ZERO ((wide){0})
+
+#if LANES == 8
+KERNEL_INLINE wide all_of(float v) { return _mm256_set1_ps(v); }
+KERNEL_INLINE wide least(wide a, wide b) { return _mm256_min_ps(a, b); }
+KERNEL_INLINE wide most(wide a, wide b) { return _mm256_max_ps(a, b); }
+KERNEL_INLINE wide root(wide a) { return _mm256_sqrt_ps(a); }
+KERNEL_INLINE int lanes_of(mask m) { return _mm256_movemask_ps((__m256)m); }
+KERNEL_INLINE wide choose(mask m, wide yes, wide no) {
+    return _mm256_blendv_ps(no, yes, (__m256)m);
+}
+
+/* Transposes the 4x4 block in each half. */
+KERNEL_INLINE wide4 transpose(wide4 rows) {
+    wide a = _mm256_unpacklo_ps(rows.x, rows.y), b = _mm256_unpacklo_ps(rows.z, rows.w);
+    wide c = _mm256_unpackhi_ps(rows.x, rows.y), d = _mm256_unpackhi_ps(rows.z, rows.w);
+    return (wide4){_mm256_shuffle_ps(a, b, 0x44), _mm256_shuffle_ps(a, b, 0xee),
+                   _mm256_shuffle_ps(c, d, 0x44), _mm256_shuffle_ps(c, d, 0xee)};
+}
+KERNEL_INLINE wide load_row(const char *base, size_t stride, const int *index) {
+    return _mm256_loadu2_m128((const float *)(base + stride * (unsigned)index[4]),
+                              (const float *)(base + stride * (unsigned)index[0]));
+}
+KERNEL_INLINE void store_row(tb_quad *base, const int *index, wide row) {
+    _mm256_storeu2_m128((float *)&base[(unsigned)index[4]], (float *)&base[(unsigned)index[0]],
+                        row);
+}
+#else
+KERNEL_INLINE wide all_of(float v) { return tb_quad_of(v); }
+KERNEL_INLINE wide least(wide a, wide b) { return tb_quad_min(a, b); }
+KERNEL_INLINE wide most(wide a, wide b) { return tb_quad_max(a, b); }
+KERNEL_INLINE wide root(wide a) {
+    return (wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+KERNEL_INLINE int lanes_of(mask m) { return tb_quad_bits(m); }
+KERNEL_INLINE wide choose(mask m, wide yes, wide no) { return tb_quad_select(m, yes, no); }
+
+KERNEL_INLINE wide4 transpose(wide4 r) {
+    wide a = {r.x[0], r.y[0], r.x[1], r.y[1]}, b = {r.z[0], r.w[0], r.z[1], r.w[1]};
+    wide c = {r.x[2], r.y[2], r.x[3], r.y[3]}, d = {r.z[2], r.w[2], r.z[3], r.w[3]};
+    return (wide4){{a[0], a[1], b[0], b[1]},
+                   {a[2], a[3], b[2], b[3]},
+                   {c[0], c[1], d[0], d[1]},
+                   {c[2], c[3], d[2], d[3]}};
+}
+KERNEL_INLINE wide load_row(const char *base, size_t stride, const int *index) {
+    return *(const tb_quad *)(base + stride * (unsigned)index[0]);
+}
+KERNEL_INLINE void store_row(tb_quad *base, const int *index, wide row) {
+    base[(unsigned)index[0]] = row;
+}
+#endif
+
+/* Reads four floats from each of LANES records, `stride` bytes apart from `base` by `index`. */
+KERNEL_INLINE wide4 gather_from(const void *base, size_t stride, const int *index) {
+    return transpose((wide4){load_row(base, stride, index), load_row(base, stride, index + 1),
+                             load_row(base, stride, index + 2), load_row(base, stride, index + 3)});
+}
+#define GATHER_FIELD(records, field, index) gather_from(&(records)->field, sizeof *(records), index)
+
+KERNEL_INLINE wide4 gather(const tb_quad *base, const int *index) {
+    return gather_from(base, sizeof *base, index);
+}
+
+KERNEL_INLINE void scatter(tb_quad *base, const int *index, wide4 columns) {
+    wide4 rows = transpose(columns);
+    store_row(base, index, rows.x);
+    store_row(base, index + 1, rows.y);
+    store_row(base, index + 2, rows.z);
+    store_row(base, index + 3, rows.w);
+}
+
+KERNEL_INLINE wide within(wide v, wide limit) { return most(least(v, limit), -limit); }
+KERNEL_INLINE wide only(mask m, wide v) { return (wide)(m & (mask)v); }
+/* 1 / k, or 0 where k is 0: for two bodies that cannot answer, and for empty lanes. */
+KERNEL_INLINE wide inverse(wide k) { return only(k > 0, 1 / k); }
+
+KERNEL_INLINE wide dot(wide2 a, wide2 b) { return a.x * b.x + a.y * b.y; }
+KERNEL_INLINE wide cross(wide2 a, wide2 b) { return a.x * b.y - a.y * b.x; }
+KERNEL_INLINE wide2 plus(wide2 a, wide2 b) { return (wide2){a.x + b.x, a.y + b.y}; }
+KERNEL_INLINE wide2 minus(wide2 a, wide2 b) { return (wide2){a.x - b.x, a.y - b.y}; }
+KERNEL_INLINE wide2 times(wide2 a, wide k) { return (wide2){a.x * k, a.y * k}; }
+/* `by` holds a cosine and a sine. */
+KERNEL_INLINE wide2 turned(wide2 a, wide2 by) {
+    return (wide2){by.x * a.x - by.y * a.y, by.y * a.x + by.x * a.y};
+}
+KERNEL_INLINE wide2 xy(wide4 v) { return (wide2){v.x, v.y}; }
+KERNEL_INLINE wide2 zw(wide4 v) { return (wide2){v.z, v.w}; }
+
+/* The two bodies of each link in a batch. */
+typedef struct ends {
+    int a[LANES], b[LANES];                    /* Places in the solver's arrays. */
+    wide mass_a, inertia_a, mass_b, inertia_b; /* All inverse. */
+} ends;
+
+/* Velocities or displacements: x, y and the turn in z. */
+typedef struct pair {
+    wide4 a, b;
+} pair;
+
+/* What a link does to its bodies: an impulse on b and against a, and its moment about each. */
+typedef struct kick {
+    wide2 push;
+    wide turn_a, turn_b;
+} kick;
+
+KERNEL_INLINE pair gather_pair(const tb_quad *base, const ends *e) {
+    return (pair){gather(base, e->a), gather(base, e->b)};
+}
+
+KERNEL_INLINE void scatter_pair(tb_quad *base, const ends *e, pair p) {
+    scatter(base, e->a, (wide4){p.a.x, p.a.y, p.a.z, p.a.z});
+    scatter(base, e->b, (wide4){p.b.x, p.b.y, p.b.z, p.b.z});
+}
+
+KERNEL_INLINE void apply(pair *v, const ends *e, kick k) {
+    v->a.x -= e->mass_a * k.push.x;
+    v->a.y -= e->mass_a * k.push.y;
+    v->a.z -= e->inertia_a * k.turn_a;
+    v->b.x += e->mass_b * k.push.x;
+    v->b.y += e->mass_b * k.push.y;
+    v->b.z += e->inertia_b * k.turn_b;
+}
+
+KERNEL_INLINE void spin(pair *v, const ends *e, wide impulse) {
+    v->a.z -= e->inertia_a * impulse;
+    v->b.z += e->inertia_b * impulse;
+}
+
+KERNEL_INLINE wide2 relative(const pair *v) { return minus(xy(v->b), xy(v->a)); }
+
+/* Fills in `e` for the bodies in `slots`, and gives each side's cosine and sine. */
+KERNEL_INLINE void load_ends(const tb_pass *pass, int batch, int slots[2][LANES], ends *e,
+                             wide2 turns[2]) {
+    const tb_sim_pose *poses = pass->sim->state.poses.items;
+    int ground = pass->first_ground + batch;
+    pass->velocities[ground] = pass->deltas[ground] = pass->bases[ground] = tb_quad_of(0);
+    for (int lane = 0; lane < LANES; lane++) {
+        int a = poses[slots[0][lane]].place, b = poses[slots[1][lane]].place;
+        e->a[lane] = a < 0 ? ground : a;
+        e->b[lane] = b < 0 ? ground : b;
+    }
+    wide4 a = GATHER_FIELD(poses, c, slots[0]), b = GATHER_FIELD(poses, c, slots[1]);
+    e->mass_a = a.z, e->inertia_a = a.w, e->mass_b = b.z, e->inertia_b = b.w;
+    turns[0] = xy(a), turns[1] = xy(b);
+}

@@ -1,0 +1,80 @@
+/* Writes the solver's result back to the bodies, and notes what follows from it. */
+#include "physics/sim/internal.h"
+#include "physics/units.h"
+
+/* A body is sleepy once no point of it has been faster than this, in px per step, for so long. */
+#define STILL_SPEED 0.025f
+#define STILL_STEPS 30.0f
+/* A body that travels more than this share of its inner radius could pass through something. */
+#define FAST 0.5f
+
+enum { GRAIN = 200 };
+
+/* Keeps a velocity within its limits, and out of the subnormal floats, which are slow. */
+static tb_quad tamed(tb_quad v) {
+    const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};
+    return tb_quad_select(tb_quad_max(v, -v) > 1e-20f, tb_quad_max(tb_quad_min(v, limit), -limit),
+                          tb_quad_of(0));
+}
+
+static tb_vec carried(const tb_sim *sim, const tb_sim_body *rider) {
+    const tb_sim_body *carrier = tb_sim_body_at(sim, rider->carrier);
+    int place = tb_sim_pose_at(sim, rider->carrier)->place;
+    if (place < 0) return (tb_vec){0, 0};
+    tb_quad moved = tamed(sim->deltas.items[place]);
+    tb_vec arm = tb_sub(rider->start.position, carrier->start.position);
+    return tb_add((tb_vec){moved[0], moved[1]}, tb_sub(tb_turn_by(arm, moved[2]), arm));
+}
+
+static int move_body(tb_sim *sim, int place) {
+    int body = sim->state.awake.items[place];
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    uint32_t flags = tb_sim_flags(sim, body);
+    tb_quad v = tamed(sim->velocities.items[place]), moved = tamed(sim->deltas.items[place]);
+    bool forced = b->motion.force.x != 0 || b->motion.force.y != 0 || b->motion.torque != 0;
+    b->motion.pose = (tb_pose){tb_add(b->start.position, (tb_vec){moved[0], moved[1]}),
+                               b->start.angle + moved[2]};
+    b->motion.velocity = (tb_vec){v[0], v[1]};
+    b->motion.spin = v[2];
+    if (forced && !sim->keep_forces) b->motion.force.x = b->motion.force.y = b->motion.torque = 0;
+    if (b->carrier) b->motion.pose.position = tb_add(b->motion.pose.position, carried(sim, b));
+    float travel = tb_lengthf((tb_vecf){moved[0], moved[1]});
+    if (!(flags & TB_BODY_DRIVEN) && travel + fabsf(moved[2]) * b->reach > FAST * b->inner)
+        tb_sweep_body(sim, body);
+
+    /* A body that is being pushed out of another has no velocity, yet moves. */
+    float size = b->reach + b->inner;
+    float speed = tb_maxf(tb_lengthf((tb_vecf){v[0], v[1]}) + fabsf(v[2]) * size,
+                          (travel + fabsf(moved[2]) * size) / sim->dt);
+    bool still =
+        !forced && !b->gliding && (flags & TB_BODY_KINEMATIC ? speed == 0 : speed < STILL_SPEED);
+    b->still_for = still ? b->still_for + sim->dt : 0;
+    if (!b->gliding) b->glide = (tb_vecf){0, 0};
+    b->gliding = false;
+    b->carrier = 0;
+
+    tb_pose_refresh(sim, body);
+    int outcome = tb_boxes_update(sim, body);
+    bool outside = !tb_bounds_hold(sim->settings.bounds, b->motion.pose.position);
+    if (outside != ((flags & TB_BODY_OUTSIDE) != 0)) outcome |= TB_OUTCOME_CROSSED;
+    if (outside || (sim->settings.sleeping && b->still_for >= STILL_STEPS))
+        outcome |= TB_OUTCOME_SLEEPY;
+    return outcome;
+}
+
+static void move_range(void *context, int begin, int end) {
+    tb_sim *sim = context;
+    for (int place = begin; place < end; place++)
+        sim->outcomes.items[place] = (uint8_t)move_body(sim, place);
+}
+
+void tb_move_bodies(tb_sim *sim) {
+    tb_pool_run(sim->pool, move_range, sim, sim->state.awake.count, GRAIN);
+    for (int place = 0; place < sim->state.awake.count; place++) {
+        int outcome = sim->outcomes.items[place], body = sim->state.awake.items[place];
+        if (outcome & TB_OUTCOME_REBOXED) tb_boxes_commit(sim, body);
+        if (!(outcome & TB_OUTCOME_CROSSED)) continue;
+        tb_sim_pose_at(sim, body)->flags ^= TB_BODY_OUTSIDE;
+        if (tb_sim_flags(sim, body) & TB_BODY_OUTSIDE) tb_sim_notify(sim, TB_NOTICE_STRAYED, body);
+    }
+}

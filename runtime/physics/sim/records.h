@@ -1,0 +1,215 @@
+/* The records that the simulation keeps. */
+#pragma once
+
+#include "core/memory.h"
+#include "physics/shape/geometry.h"
+#include "physics/sim/box.h"
+
+#include <stdint.h>
+
+/* ---- Bodies ---- */
+
+/* scripts/tumble/fast.lua declares the same layout. */
+typedef struct tb_motion {
+    tb_pose pose;
+    tb_vec velocity;
+    double spin;
+    tb_vec force; /* Cleared by each step, as is the torque. */
+    double torque;
+} tb_motion;
+
+/* Matter.js's collisionFilter. */
+typedef struct tb_filter {
+    int group;
+    uint32_t category, mask;
+} tb_filter;
+
+static inline bool tb_filters_collide(tb_filter a, tb_filter b) {
+    if (a.group == b.group && a.group) return a.group > 0;
+    return (a.mask & b.category) && (b.mask & a.category);
+}
+
+enum tb_body_flag {
+    TB_BODY_STATIC = 1,
+    TB_BODY_KINEMATIC = 2,
+    TB_BODY_BULLET = 4,
+    TB_BODY_ONE_WAY = 8,
+    TB_BODY_CHARACTER = 16, /* Kinematic, but notices the static and kinematic bodies it touches. */
+    TB_BODY_TRAITS = 31,
+    TB_BODY_REBOXED = 32, /* A box of its changed since pairs were last checked. */
+    TB_BODY_EDITED = 64,  /* The slot is listed in `edited`, even if the body has gone since. */
+    TB_BODY_OUTSIDE = 128,
+    TB_BODY_VISITED = 256, /* By the flood under way. */
+    TB_BODY_DRIVEN = TB_BODY_STATIC | TB_BODY_KINEMATIC,
+};
+
+/* What the simulation needs to know of a body, its motion and surfaces aside. */
+typedef struct tb_traits {
+    const tb_geometry *geometry; /* Borrowed from the owner. */
+    tb_filter filter;
+    uint32_t flags;
+    float inverse_mass, inverse_inertia;
+    float air, gravity_scale;
+} tb_traits;
+
+typedef enum tb_link_kind { TB_CONTACTS, TB_JOINTS } tb_link_kind;
+
+typedef struct tb_sim_body {
+    tb_motion motion;
+    tb_pose start; /* Where the last step found it. */
+    void *owner;   /* NULL in a free slot. */
+    const tb_geometry *geometry;
+    float air, gravity_scale;
+    float inner, reach; /* As in the geometry. */
+    float still_for;    /* Steps. */
+    int first_shape;    /* In a free slot, the next free one. */
+    int first_link[2], link_count[2];
+    int grounded_count; /* Its contacts that are TB_CONTACT_GROUNDED. */
+    uint32_t colors[2]; /* Those that its contacts and its joints hold. */
+    /* A character's own move in this step, and the body that carries it. */
+    tb_vecf glide;
+    int carrier;
+    bool gliding;
+    bool single; /* It has one shape. */
+} tb_sim_body;
+
+/* What contacts need of a body, in one cache line. */
+typedef struct tb_sim_pose {
+    tb_vec position;
+    float c, s, inverse_mass, inverse_inertia; /* Gathered as one tb_quad. */
+    tb_vecf velocity;
+    float swing; /* The speed that spinning gives its outermost corner. */
+    int place;   /* In `awake`; -1 when static or asleep. */
+    uint32_t flags;
+    tb_filter filter;
+} tb_sim_pose;
+
+/* ---- Shapes: one for each piece of a body ---- */
+
+typedef struct tb_surface {
+    float friction; /* Infinity leaves it to the other body. */
+    float restitution;
+    float rolling; /* The lever, in px, at which the normal force resists rolling. */
+    bool sensor;
+} tb_surface;
+
+typedef struct tb_shape {
+    tb_box box;    /* Has room to move, so that it seldom changes. */
+    tb_box paired; /* The box when pairs were last found. None: check every pair afresh. */
+    const tb_piece *piece;
+    int body, next, leaf;
+    int part;
+    tb_surface surface;
+} tb_shape;
+
+/* ---- Links: what contacts and joints have in common ---- */
+
+typedef struct tb_link {
+    int next[2],
+        previous[2]; /* Ends, in each body's list. In a free record, next[0] is the next. */
+    int place;       /* In the graph's list; -1 while at rest. */
+    int body[2];
+} tb_link;
+
+/* Links of one colour share no moving body, so they can be solved side by side. Those that find no
+ * free colour overflow and are solved one at a time. */
+enum { TB_COLORS = 28, TB_OVERFLOW = TB_COLORS, TB_UNCOLORED, TB_SENSING };
+
+typedef struct tb_graph_entry {
+    int id;
+    uint8_t color;
+    uint8_t change; /* What the narrow phase found: a tb_contact_change. */
+} tb_graph_entry;
+
+typedef struct tb_graph {
+    TB_ARRAY(tb_graph_entry) entries; /* The links that are not at rest. */
+    int counts[TB_SENSING + 1];       /* By colour. */
+    bool reordered;                   /* Since the solver's lanes were laid out. */
+} tb_graph;
+
+/* ---- Contacts: one for each pair of shapes whose boxes meet ---- */
+
+enum tb_contact_flag {
+    TB_CONTACT_ACTIVE = 1, /* Near enough to be solved. */
+    TB_CONTACT_TOUCHING = 2,
+    TB_CONTACT_LEADER = 4,    /* Speaks for all that touch between its two bodies. */
+    TB_CONTACT_SENSED = 8,    /* Reported but not solved. */
+    TB_CONTACT_SENSOR = 16,   /* One of the shapes is a sensor. */
+    TB_CONTACT_GROUNDED = 32, /* The first body is static or kinematic. */
+    TB_CONTACT_ONE_WAY = 64,
+    TB_CONTACT_PASSING = 128,  /* One-way, and entered from the wrong side. */
+    TB_CONTACT_DROPPING = 256, /* One-way, and asked to let go. */
+    TB_CONTACT_ARRIVING = 512, /* These two last only until the step ends. */
+    TB_CONTACT_LEAVING = 1024,
+};
+
+typedef struct tb_contact {
+    tb_link link;
+    uint32_t flags;
+    /* The manifold holds until the second body drifts `slack` px from `seen`, its frame within
+     * the first body's. */
+    tb_frame seen;
+    float slack, reach;
+    int shape[2];
+
+    /* The manifold and what the solver needs with it, in fours to be gathered. */
+    tb_vecf normal; /* In the first body's frame. */
+    float radius[2];
+    struct {
+        tb_vecf a, b; /* Each in its own body's frame. */
+    } points[2];
+    float friction, restitution, rolling, count;
+    tb_quad impulses; /* Per substep: two normal, friction, rolling. */
+
+    float total_impulse, approach; /* Over the last step. */
+    /* These pass from leader to leader: the step in which the pair began, and the owner's note. */
+    unsigned began, event;
+} tb_contact;
+
+/* ---- Joints ---- */
+
+#define TB_NO_LIMIT 1e12f
+
+typedef enum tb_hold { TB_HOLD_NONE, TB_HOLD_RIGID, TB_HOLD_SPRING } tb_hold;
+
+typedef struct tb_spring {
+    tb_hold hold;
+    float omega, zeta; /* Radians per step, and the damping ratio. */
+} tb_spring;
+
+/* All that a joint can do about one degree of freedom. */
+typedef struct tb_drive {
+    tb_spring spring;
+    float rest, min, max;
+    float motor_speed, motor_force; /* The force is an impulse per step. */
+} tb_drive;
+
+enum tb_joint_feature {
+    TB_JOINT_POINT = 1,  /* Keeps the anchors together. */
+    TB_JOINT_LINE = 2,   /* Keeps the second anchor on the axis. */
+    TB_JOINT_LINEAR = 4, /* Drives along the axis, or without LINE along the gap. */
+    TB_JOINT_ANGULAR = 8,
+    TB_JOINT_BOUNDED = 16, /* POINT, with at most `max_force`. */
+};
+
+/* Every kind of joint is some of these features, so one kernel solves them all. */
+typedef struct tb_joint_def {
+    tb_vec anchor[2]; /* In each body's frame. */
+    int body[2];
+    uint32_t features;
+    tb_spring tie; /* For POINT and LINE. */
+    float max_force, break_force;
+    bool collide;
+    tb_vecf axis;     /* In the first body's frame. */
+    double reference; /* The difference of the bodies' angles that counts as zero. */
+    tb_drive linear, angular;
+} tb_joint_def;
+
+typedef struct tb_joint {
+    tb_link link;
+    bool broken;
+    tb_quad tied; /* Impulse per substep: x, y. Then the last step's force: x, y. */
+    tb_joint_def def;
+    tb_quad linear, angular; /* Impulses per substep: spring, limit, motor. Then the torque. */
+    void *owner;
+} tb_joint;

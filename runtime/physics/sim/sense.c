@@ -1,0 +1,118 @@
+/* Contacts that are reported but not solved: sensors, and a character's against the scenery. They
+ * are judged after the bodies have moved, along the whole of the move, so that no sensor is too
+ * thin to notice a bullet. */
+#include "physics/shape/cast.h"
+#include "physics/sim/internal.h"
+
+static tb_sweep sweep_of(const tb_sim *sim, const tb_shape *shape) {
+    const tb_sim_body *body = tb_sim_body_at(sim, shape->body);
+    tb_pose from = {tb_sub(body->start.position, tb_widen(body->glide)), body->start.angle};
+    return (tb_sweep){shape->piece, from, body->motion.pose};
+}
+
+static tb_frame frame_at(const tb_sweep *a, const tb_sweep *b, double time) {
+    return tb_frame_between(tb_pose_between(a->from, a->to, time),
+                            tb_pose_between(b->from, b->to, time));
+}
+
+/* Whether the shapes, apart at the start of the step, met during it. Only sliding is followed: a
+ * turn is too slow a way to cross a sensor unseen. */
+static bool met_on_the_way(const tb_sweep *a, const tb_sweep *b, tb_frame *where) {
+    tb_frame start = frame_at(a, b, 0);
+    tb_vec motion =
+        tb_sub(tb_sub(b->to.position, b->from.position), tb_sub(a->to.position, a->from.position));
+    tb_vecf slide = tb_narrow(tb_turn_by(motion, -a->from.angle));
+    tb_impact impact = tb_piece_cast(a->piece, b->piece, start, slide, -TB_SLOP / 4);
+    if (!impact.hit || impact.time == 0) return false;
+    *where = tb_frame_slide(start, slide, impact.time);
+    return true;
+}
+
+static void describe(tb_contact *contact, const tb_sweep *a, const tb_sweep *b, tb_frame frame,
+                     float dt) {
+    tb_gap gap = tb_piece_gap(a->piece, b->piece, frame);
+    tb_manifold manifold = tb_piece_manifold(a->piece, b->piece, frame, &gap);
+    if (!manifold.count)
+        manifold = (tb_manifold){gap.normal, 1, {{{frame.x, frame.y}, {frame.x, frame.y}, 0}}};
+    tb_contact_keep_manifold(contact, &manifold, frame);
+    tb_frame from = frame_at(a, b, 0), to = frame_at(a, b, 1);
+    contact->approach =
+        tb_maxf(tb_dotf(gap.normal, (tb_vecf){from.x - to.x, from.y - to.y}) / dt, 0);
+    contact->total_impulse = 0;
+}
+
+/* A character stops just short of what it walks on, and is not touching what it passes through. */
+static bool character_touches(const tb_sim *sim, const tb_contact *contact, tb_gap gap) {
+    bool one_way = tb_sim_flags(sim, contact->link.body[0]) & TB_BODY_ONE_WAY;
+    if (one_way && (gap.distance < -TB_ONE_WAY_DEPTH || -gap.normal.y <= TB_ONE_WAY_FACING))
+        return false;
+    return gap.distance < (contact->flags & TB_CONTACT_TOUCHING ? TB_PARTED : 2 * TB_SLOP);
+}
+
+static void judge(tb_sim *sim, int id) {
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    tb_sweep a = sweep_of(sim, tb_sim_shape_at(sim, contact->shape[0])),
+             b = sweep_of(sim, tb_sim_shape_at(sim, contact->shape[1]));
+    tb_frame frame = tb_poses_frame(tb_sim_pose_at(sim, contact->link.body[0]),
+                                    tb_sim_pose_at(sim, contact->link.body[1]));
+    tb_gap gap = tb_piece_gap(a.piece, b.piece, frame);
+    bool sensor = contact->flags & TB_CONTACT_SENSOR, was = contact->flags & TB_CONTACT_TOUCHING;
+    bool now = sensor ? gap.distance < (was ? TB_SLOP : 0) : character_touches(sim, contact, gap);
+    if (sensor && !was) now = met_on_the_way(&a, &b, &frame) || now;
+    if (now) describe(contact, &a, &b, frame, sim->dt);
+    if (now != was) tb_contact_flip(sim, id);
+}
+
+static void pair_along_path(tb_sim *sim, const tb_tree *tree, int index) {
+    const tb_shape *shape = tb_sim_shape_at(sim, index);
+    tb_sweep own = sweep_of(sim, shape);
+    tb_search search;
+    tb_search_path(&search, tree,
+                   tb_sweep_bounds(tb_sim_body_at(sim, shape->body), shape->piece, own.from),
+                   tb_sub(own.to.position, own.from.position));
+    for (int found; (found = tb_search_next(&search));) {
+        const tb_shape *other = tb_sim_shape_at(sim, found);
+        if (!(shape->surface.sensor || other->surface.sensor) ||
+            !tb_shapes_may_pair(sim, shape, other))
+            continue;
+        if (tb_shapes_are_paired(sim, index, found) || !tb_contact_create(sim, index, found))
+            continue;
+        /* The broad phase did not make this contact, so it must look before it makes another. */
+        tb_sim_shape_at(sim, index)->paired = TB_NO_BOX;
+    }
+}
+
+/* A body that left its box may have crossed sensors that it has no contact with. */
+static void pair_escapees(tb_sim *sim) {
+    for (int place = 0; place < sim->state.awake.count; place++) {
+        int body = sim->state.awake.items[place];
+        tb_vecf glide = tb_sim_body_at(sim, body)->glide;
+        if (!(sim->outcomes.items[place] & TB_OUTCOME_ESCAPED) && glide.x == 0 && glide.y == 0)
+            continue;
+        if (!(tb_sim_flags(sim, body) & TB_BODY_REBOXED)) tb_boxes_commit(sim, body);
+        tb_tree_refit(&sim->state.moving);
+        TB_EACH_SHAPE (index, sim, body) {
+            pair_along_path(sim, &sim->state.fixed, index);
+            pair_along_path(sim, &sim->state.moving, index);
+        }
+    }
+}
+
+void tb_sense(tb_sim *sim) {
+    if (!sim->state.sensing_count) return;
+    pair_escapees(sim);
+    tb_graph *graph = &sim->state.graphs[TB_CONTACTS];
+    for (int i = 0; i < graph->entries.count && graph->counts[TB_SENSING]; i++) {
+        tb_graph_entry *entry = &graph->entries.items[i];
+        if (entry->color != TB_SENSING) continue;
+        if (entry->change == TB_CHANGE_APART &&
+            (tb_sim_contact_at(sim, entry->id)->flags & TB_CONTACT_TOUCHING))
+            continue;
+        judge(sim, entry->id);
+        const int *body = tb_sim_contact_at(sim, entry->id)->link.body;
+        if (entry->change || tb_sim_is_awake(sim, body[0]) || tb_sim_is_awake(sim, body[1]))
+            continue;
+        entry->change = TB_CHANGE_REST;
+        TB_APPEND(sim->changed, entry->id);
+    }
+}

@@ -1,0 +1,120 @@
+/* The simulation's memory, and the step. */
+#include "core/clock.h"
+#include "physics/sim/kernels.h"
+
+#include <string.h>
+
+#define STATE_ARRAYS(X)                                                                        \
+    X(bodies)                                                                                  \
+    X(poses) X(shapes) X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) X(moving.nodes) \
+        X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
+
+bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks) {
+    *sim = (tb_sim){.hooks = hooks, .kernels = tb_kernels_best()};
+    /* Record 0 of each array also fills the solver's empty lanes, where it must do nothing. */
+    const tb_drive idle = {.min = -TB_NO_LIMIT, .max = TB_NO_LIMIT};
+    tb_sim_state *s = &sim->state;
+    return TB_PUSH(s->bodies, (tb_sim_body){0}) &&
+           TB_PUSH(s->poses, ((tb_sim_pose){.c = 1, .place = -1, .flags = TB_BODY_STATIC})) &&
+           TB_PUSH(s->shapes, (tb_shape){0}) && TB_PUSH(s->contacts, (tb_contact){0}) &&
+           TB_PUSH(s->joints, ((tb_joint){.def = {.linear = idle, .angular = idle}}));
+}
+
+void tb_sim_state_release(tb_sim_state *state) {
+#define RELEASE(array) TB_RELEASE(state->array);
+    STATE_ARRAYS(RELEASE)
+    tb_tree_release(&state->fixed);
+    tb_tree_release(&state->moving);
+}
+
+void tb_sim_release(tb_sim *sim) {
+    tb_sim_state_release(&sim->state);
+    void *scratch[] = {sim->velocities.items, sim->deltas.items,   sim->bases.items,
+                       sim->pushes.items,     sim->outcomes.items, sim->keys.items,
+                       sim->spare_keys.items, sim->changed.items,  sim->queue.items};
+    for (int i = 0; i < TB_COUNT_OF(scratch); i++) tb_free(scratch[i]);
+    for (int kind = 0; kind < 2; kind++) {
+        tb_free(sim->batches[kind].items);
+        tb_free(sim->lanes[kind].items);
+        tb_free(sim->flips[kind].items);
+    }
+    *sim = (tb_sim){0};
+}
+
+static void relocate_bodies(tb_sim *sim) {
+    for (int i = 1; i < sim->state.bodies.count; i++) {
+        tb_sim_body *body = tb_sim_body_at(sim, i);
+        if (body->owner) sim->hooks.relocate(body->owner, &body->motion);
+    }
+}
+
+bool tb_sim_reserve(tb_sim *sim, tb_sim_room room) {
+    tb_sim_state *s = &sim->state;
+    int bodies = s->bodies.count + room.bodies, joints = 1 + room.all_joints,
+        had = s->bodies.capacity;
+    if (!TB_RESERVE(s->bodies, bodies)) return false;
+    if (s->bodies.capacity != had) relocate_bodies(sim);
+    return TB_RESERVE(s->poses, bodies) && TB_RESERVE(s->awake, bodies) &&
+           TB_RESERVE(s->edited, bodies) && TB_RESERVE(sim->queue, bodies) &&
+           TB_RESERVE(s->shapes, s->shapes.count + room.fixed_shapes + room.moving_shapes) &&
+           tb_tree_reserve(&s->fixed, room.fixed_shapes) &&
+           tb_tree_reserve(&s->moving, room.moving_shapes) && TB_RESERVE(s->joints, joints) &&
+           TB_RESERVE(s->graphs[TB_JOINTS].entries, joints);
+}
+
+/* `to` has the room. It takes every number from `from` and keeps its own memory. */
+static void copy_state(tb_sim_state *to, const tb_sim_state *from) {
+    tb_sim_state own = *to;
+    *to = *from;
+#define COPY(array)                                \
+    to->array.items = own.array.items;             \
+    to->array.capacity = own.array.capacity;       \
+    if (from->array.count)                         \
+        memcpy(to->array.items, from->array.items, \
+               (size_t)from->array.count *TB_ITEM_SIZE(from->array));
+    STATE_ARRAYS(COPY)
+    to->fixed.parts = own.fixed.parts;
+    to->moving.parts = own.moving.parts;
+}
+
+bool tb_sim_save(const tb_sim *sim, tb_sim_state *out) {
+#define RESERVE(array) &&TB_RESERVE(out->array, sim->state.array.count)
+    if (!(true STATE_ARRAYS(RESERVE))) return false;
+    copy_state(out, &sim->state);
+    return true;
+}
+
+void tb_sim_restore(tb_sim *sim, const tb_sim_state *saved) {
+    copy_state(&sim->state, saved);
+    sim->state.graphs[TB_CONTACTS].reordered = sim->state.graphs[TB_JOINTS].reordered = true;
+    relocate_bodies(sim);
+}
+
+static double lap(double *since) {
+    double before = *since;
+    *since = tb_clock_ms();
+    return *since - before;
+}
+
+bool tb_sim_step(tb_sim *sim, float dt) {
+    double clock = tb_clock_ms();
+    sim->dt = dt;
+    sim->starved = false;
+    sim->state.steps++;
+
+    tb_sim_flush(sim);
+    tb_find_pairs(sim);
+    sim->timing.broad = lap(&clock);
+    tb_update_contacts(sim);
+    sim->timing.narrow = lap(&clock);
+    bool solved = tb_solve(sim);
+    sim->timing.solve = lap(&clock);
+    if (solved) tb_move_bodies(sim);
+    sim->timing.move = lap(&clock);
+    if (solved) tb_sense(sim);
+    tb_settle_contacts(sim);
+    sim->timing.touch = lap(&clock);
+    if (solved) tb_settle_islands(sim);
+    sim->timing.sleep = lap(&clock);
+    return solved && !sim->starved;
+}

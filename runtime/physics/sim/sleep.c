@@ -1,0 +1,162 @@
+/* Sleeping. An island is all the bodies that active contacts and joints connect, not counting
+ * static ones. It sleeps and wakes as one, so a sleeper is never held up by a body that can move.
+ * Islands are not stored: they are flooded through the graph when needed, and the flood stops at
+ * the first body that is still moving. */
+#include "physics/sim/internal.h"
+
+enum { STEPS_PER_LOOK = 8 };
+/* With nothing to hold it, a body this slow is drifting, not at rest. In px per step. */
+#define DRIFTING 1e-4
+
+void tb_sim_rouse(tb_sim *sim, int body) {
+    tb_sim_pose_at(sim, body)->place = sim->state.awake.count;
+    tb_sim_body_at(sim, body)->still_for = 0;
+    TB_APPEND(sim->state.awake, body);
+}
+
+void tb_sim_unrouse(tb_sim *sim, int body) {
+    tb_ints *awake = &sim->state.awake;
+    int place = tb_sim_pose_at(sim, body)->place;
+    if (place < 0) return;
+    int last = awake->items[place] = awake->items[--awake->count];
+    tb_sim_pose_at(sim, last)->place = place;
+    tb_sim_pose_at(sim, body)->place = -1;
+}
+
+static void wake_one(tb_sim *sim, int body) {
+    if (tb_sim_is_awake(sim, body) || (tb_sim_flags(sim, body) & TB_BODY_STATIC)) return;
+    tb_sim_rouse(sim, body);
+    tb_sim_notify(sim, TB_NOTICE_WOKE, body);
+}
+
+static void wake_neighbors(tb_sim *sim, int body) {
+    TB_EACH_CONTACT (end, sim, body) {
+        const tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
+        tb_link_list(sim, TB_CONTACTS, end >> 1);
+        if (!(contact->flags & TB_CONTACT_ACTIVE)) continue;
+        wake_one(sim, contact->link.body[!(end & 1)]);
+        tb_link_color(sim, TB_CONTACTS, end >> 1);
+    }
+    TB_EACH_JOINT (end, sim, body) {
+        const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
+        if (!tb_joint_acts(sim, joint)) continue;
+        wake_one(sim, joint->link.body[!(end & 1)]);
+        tb_link_color(sim, TB_JOINTS, end >> 1);
+    }
+}
+
+/* The tail of the awake list is the flood's queue. */
+static void flood_awake(tb_sim *sim, int from) {
+    for (int i = from; i < sim->state.awake.count; i++)
+        wake_neighbors(sim, sim->state.awake.items[i]);
+}
+
+void tb_sim_wake(tb_sim *sim, int body) {
+    int from = sim->state.awake.count;
+    tb_sim_body_at(sim, body)->still_for = 0;
+    wake_one(sim, body);
+    flood_awake(sim, from);
+}
+
+void tb_sim_disturb(tb_sim *sim, int body) {
+    int from = sim->state.awake.count;
+    if (tb_sim_flags(sim, body) & TB_BODY_STATIC)
+        wake_neighbors(sim, body);
+    else
+        wake_one(sim, body);
+    flood_awake(sim, from);
+}
+
+void tb_sim_wake_all(tb_sim *sim) {
+    for (int body = 1; body < sim->state.bodies.count; body++)
+        if (tb_sim_body_at(sim, body)->owner) tb_sim_wake(sim, body);
+}
+
+/* Its contacts stay listed for one more narrow phase, which checks their boxes and rests them. */
+static void sleep_one(tb_sim *sim, int body) {
+    tb_sim_body *b = tb_sim_body_at(sim, body);
+    tb_sim_unrouse(sim, body);
+    TB_EACH_CONTACT (end, sim, body) tb_link_uncolor(sim, TB_CONTACTS, end >> 1);
+    TB_EACH_JOINT (end, sim, body) tb_link_unlist(sim, TB_JOINTS, end >> 1);
+    b->motion = (tb_motion){.pose = b->motion.pose};
+    b->start = b->motion.pose;
+    b->glide = (tb_vecf){0, 0};
+    tb_pose_refresh(sim, body);
+    tb_sim_notify(sim, TB_NOTICE_SLEPT, body);
+}
+
+static void visit(tb_sim *sim, int body) {
+    tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    if (pose->place < 0 || (pose->flags & TB_BODY_VISITED)) return;
+    pose->flags |= TB_BODY_VISITED;
+    TB_APPEND(sim->queue, body);
+}
+
+static bool motor_runs(const tb_drive *drive) {
+    return drive->motor_force > 0 && drive->motor_speed != 0;
+}
+
+/* Queues a body's neighbours. Returns whether nothing about the body keeps it awake. */
+static bool visit_neighbors(tb_sim *sim, int body) {
+    bool held = false, driven = false;
+    TB_EACH_CONTACT (end, sim, body) {
+        const tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
+        if (!(contact->flags & TB_CONTACT_ACTIVE)) continue;
+        visit(sim, contact->link.body[!(end & 1)]);
+        held = true;
+    }
+    TB_EACH_JOINT (end, sim, body) {
+        const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
+        if (!tb_joint_acts(sim, joint)) continue;
+        visit(sim, joint->link.body[!(end & 1)]);
+        held = true;
+        driven = driven || motor_runs(&joint->def.linear) || motor_runs(&joint->def.angular);
+    }
+    const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    const tb_motion *motion = &tb_sim_body_at(sim, body)->motion;
+    bool drifting = !held && tb_length(motion->velocity) + fabs(motion->spin) > DRIFTING;
+    return (pose->flags & TB_BODY_OUTSIDE) || !(driven || drifting);
+}
+
+static void end_flood(tb_sim *sim, bool sleep) {
+    for (int i = 0; i < sim->queue.count; i++) {
+        int body = sim->queue.items[i];
+        tb_sim_pose_at(sim, body)->flags &= ~(uint32_t)TB_BODY_VISITED;
+        if (sleep) sleep_one(sim, body);
+    }
+    sim->queue.count = 0;
+}
+
+void tb_sim_put_to_sleep(tb_sim *sim, int body) {
+    visit(sim, body);
+    for (int i = 0; i < sim->queue.count; i++) visit_neighbors(sim, sim->queue.items[i]);
+    end_flood(sim, true);
+}
+
+static uint8_t *outcome_of(tb_sim *sim, int body) {
+    return &sim->outcomes.items[tb_sim_pose_at(sim, body)->place];
+}
+
+/* Leaves the island at the end of the queue if all of it is sleepy. Otherwise marks what it saw as
+ * restless, so that a later flood stops as soon as it gets there. */
+static void try_island(tb_sim *sim, int body) {
+    int first = sim->queue.count;
+    bool sleepy = true;
+    visit(sim, body);
+    for (int i = first; i < sim->queue.count && sleepy; i++)
+        sleepy = (*outcome_of(sim, sim->queue.items[i]) & TB_OUTCOME_SLEEPY) &&
+                 visit_neighbors(sim, sim->queue.items[i]);
+    while (!sleepy && sim->queue.count > first) {
+        int seen = sim->queue.items[--sim->queue.count];
+        *outcome_of(sim, seen) &= (uint8_t)~TB_OUTCOME_SLEEPY;
+        tb_sim_pose_at(sim, seen)->flags &= ~(uint32_t)TB_BODY_VISITED;
+    }
+}
+
+void tb_settle_islands(tb_sim *sim) {
+    int wanted = TB_OUTCOME_SLEEPY | (sim->state.steps % STEPS_PER_LOOK ? TB_OUTCOME_CROSSED : 0);
+    for (int place = 0; place < sim->state.awake.count; place++)
+        if ((sim->outcomes.items[place] & wanted) == wanted)
+            try_island(sim, sim->state.awake.items[place]);
+    end_flood(sim, true);
+}

@@ -1,0 +1,209 @@
+/* The solver: small steps with one iteration each (Macklin and others, "Small Steps in Physics
+ * Simulation", 2019) of soft constraints, each followed by a rigid pass that takes back the speed
+ * which pushing bodies apart gave them (Catto, "Solver2D", 2024).
+ *
+ * Each substep starts from the impulses of the one before. Applying them link by link would be a
+ * third pass, but their sum on a body is just the change in its velocity over that substep. So
+ * only the first substep applies them by link; the others repeat that change. */
+#include "physics/sim/kernels.h"
+#include "physics/units.h"
+
+#include <stdlib.h>
+
+/* Stiffness is given as the angle that the constraint's spring would turn through in a substep,
+ * so that more substeps make everything firmer. */
+#define CONTACT_PHASE 1.0f
+#define GROUND_PHASE 2.0f
+#define CONTACT_DAMPING 10.0f
+#define JOINT_PHASE 2.0f
+#define JOINT_DAMPING 2.0f
+
+/* A bounce reaches one body further along a row with each round. */
+enum { BOUNCE_ROUNDS = 8, BODY_GRAIN = 1500, LOAD_GRAIN = 400, LINK_GRAIN = 192 };
+
+typedef struct solver {
+    tb_sim *sim;
+    tb_pass passes[2];
+    int first_batch[2][TB_OVERFLOW + 2];
+    float h;
+    atomic_bool bouncy;
+} solver;
+
+const tb_kernels *tb_kernels_best(void) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && !getenv("TUMBLE_NO_AVX2")) return &tb_kernels_avx2;
+#endif
+    return &tb_kernels_4;
+}
+
+static inline tb_quad limited(tb_quad v) {
+    const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};
+    return tb_quad_max(tb_quad_min(v, limit), -limit);
+}
+
+static void load_bodies(void *context, int begin, int end) {
+    const solver *s = context;
+    tb_sim *sim = s->sim;
+    float air = 0, damping = 1;
+    for (int place = begin; place < end; place++) {
+        int index = sim->state.awake.items[place];
+        tb_sim_body *body = tb_sim_body_at(sim, index);
+        const tb_sim_pose *pose = tb_sim_pose_at(sim, index);
+        const tb_motion *m = &body->motion;
+        if (body->air != air) { /* Neighbours in the list nearly always share it. */
+            air = body->air;
+            damping = (float)tb_decay(1.0 - air, s->h);
+        }
+        tb_vec push = tb_add_scaled(tb_mul(sim->settings.gravity, body->gravity_scale), m->force,
+                                    pose->inverse_mass * TB_FORCE_SCALE);
+        float twist = (float)(m->torque * pose->inverse_inertia * TB_FORCE_SCALE);
+        body->start = m->pose;
+        sim->pushes.items[place] =
+            (tb_quad){(float)push.x * s->h, (float)push.y * s->h, twist * s->h, damping};
+        sim->velocities.items[place] = sim->bases.items[place] =
+            limited((tb_quad){(float)m->velocity.x, (float)m->velocity.y, (float)m->spin, 0});
+        sim->deltas.items[place] = tb_quad_of(0);
+    }
+}
+
+/* A body's base is its velocity without this substep's constraint impulses. */
+static void accelerate(void *context, int begin, int end) {
+    const tb_sim *sim = ((const solver *)context)->sim;
+    tb_quad *velocities = sim->velocities.items, *bases = sim->bases.items;
+    const tb_quad *pushes = sim->pushes.items;
+    for (int i = begin; i < end; i++) {
+        tb_quad v = velocities[i], repeated = v - bases[i],
+                base = limited(v * pushes[i][3] + pushes[i]);
+        bases[i] = base;
+        velocities[i] = base + repeated;
+    }
+}
+
+static void advance(void *context, int begin, int end) {
+    const solver *s = context;
+    tb_quad *deltas = s->sim->deltas.items;
+    const tb_quad *velocities = s->sim->velocities.items, h = tb_quad_of(s->h);
+    for (int i = begin; i < end; i++) deltas[i] += velocities[i] * h;
+}
+
+static int batch_count(const solver *s, tb_link_kind kind) {
+    return s->first_batch[kind][TB_OVERFLOW + 1];
+}
+
+static void run_batches(solver *s, tb_link_kind kind, tb_job *job, int first, int end,
+                        tb_pool *pool) {
+    if (first == end) return;
+    s->passes[kind].first = first;
+    tb_pool_run(pool, job, &s->passes[kind], end - first, LINK_GRAIN / s->sim->kernels->width);
+}
+
+static void run_all(solver *s, tb_link_kind kind, tb_job *job) {
+    run_batches(s, kind, job, 0, batch_count(s, kind), s->sim->pool);
+}
+
+/* Batches lie in the order of solving, so colours too small to share run as one range. */
+static void run_by_color(solver *s, tb_link_kind kind, tb_job *job) {
+    const int *first = s->first_batch[kind];
+    int done = 0;
+    for (int color = 0; s->sim->pool && color < TB_COLORS; color++) {
+        if ((first[color + 1] - first[color]) * s->sim->kernels->width < 2 * LINK_GRAIN) continue;
+        run_batches(s, kind, job, done, first[color], NULL);
+        run_batches(s, kind, job, first[color], first[color + 1], s->sim->pool);
+        done = first[color + 1];
+    }
+    run_batches(s, kind, job, done, batch_count(s, kind), NULL);
+}
+
+static bool set_up(solver *s) {
+    tb_sim *sim = s->sim;
+    int bodies = sim->state.awake.count, slots = bodies;
+    for (tb_link_kind kind = TB_CONTACTS; kind <= TB_JOINTS; kind++) {
+        if (!tb_graph_lay_out(sim, kind, sim->kernels->width, s->first_batch[kind])) return false;
+        size_t bytes = (size_t)batch_count(s, kind) * sim->kernels->links[kind].batch_size;
+        if (bytes > INT32_MAX || !TB_RESERVE(sim->batches[kind], (int)bytes) ||
+            !TB_RESERVE(sim->flips[kind], batch_count(s, kind)))
+            return false;
+        s->passes[kind].first_ground = slots;
+        slots += batch_count(s, kind);
+    }
+    if (!TB_RESERVE(sim->velocities, slots) || !TB_RESERVE(sim->deltas, slots) ||
+        !TB_RESERVE(sim->bases, slots) || !TB_RESERVE(sim->pushes, bodies) ||
+        !TB_RESERVE(sim->outcomes, bodies))
+        return false;
+
+    /* A short step keeps the stiffness of a whole one, or its springs would grow without limit. */
+    float h = s->h, per_phase = (float)sim->settings.substeps;
+    for (tb_link_kind kind = TB_CONTACTS; kind <= TB_JOINTS; kind++) {
+        bool joints = kind == TB_JOINTS;
+        s->passes[kind] = (tb_pass){
+            .sim = sim,
+            .velocities = sim->velocities.items,
+            .deltas = sim->deltas.items,
+            .bases = sim->bases.items,
+            .batches = sim->batches[kind].items,
+            .lanes = sim->lanes[kind].items,
+            .first_ground = s->passes[kind].first_ground,
+            .h = h,
+            .inverse_h = 1 / h,
+            .carry_over = sim->state.last_substep > 0 ? tb_minf(h / sim->state.last_substep, 2) : 1,
+            .loose = joints ? tb_softness_of(JOINT_PHASE * per_phase, JOINT_DAMPING, h)
+                            : tb_softness_of(CONTACT_PHASE * per_phase, CONTACT_DAMPING, h),
+            .grounded = tb_softness_of(GROUND_PHASE * per_phase, CONTACT_DAMPING, h),
+            .bouncy = &s->bouncy};
+    }
+    sim->state.last_substep = h;
+    return true;
+}
+
+static void bounce(solver *s) {
+    int round = 0;
+    do {
+        atomic_store_explicit(&s->bouncy, false, memory_order_relaxed);
+        run_by_color(s, TB_CONTACTS, s->sim->kernels->bounce);
+    } while (atomic_load(&s->bouncy) && ++round < BOUNCE_ROUNDS);
+}
+
+static void break_joint(tb_sim *sim, int joint) {
+    tb_sim_joint_at(sim, joint)->broken = true;
+    tb_link_unlist(sim, TB_JOINTS, joint);
+    tb_sim_notify(sim, TB_NOTICE_BROKE, joint);
+}
+
+static void report_flips(const solver *s, tb_link_kind kind, void (*report)(tb_sim *, int)) {
+    tb_sim *sim = s->sim;
+    for (int batch = 0; batch < batch_count(s, kind); batch++)
+        for (unsigned lanes = sim->flips[kind].items[batch]; lanes; lanes &= lanes - 1)
+            report(sim, sim->lanes[kind].items[batch * sim->kernels->width + __builtin_ctz(lanes)]);
+}
+
+bool tb_solve(tb_sim *sim) {
+    solver s = {.sim = sim, .h = sim->dt / (float)sim->settings.substeps};
+    if (!set_up(&s)) return false;
+    const tb_link_kernels *contacts = &sim->kernels->links[TB_CONTACTS],
+                          *joints = &sim->kernels->links[TB_JOINTS];
+    int bodies = sim->state.awake.count;
+    tb_pool_run(sim->pool, load_bodies, &s, bodies, LOAD_GRAIN);
+    run_all(&s, TB_JOINTS, joints->prepare);
+    run_all(&s, TB_CONTACTS, contacts->prepare);
+    bool bouncy = atomic_load(&s.bouncy);
+
+    for (int substep = 0; substep < sim->settings.substeps; substep++) {
+        if (bouncy) bounce(&s);
+        tb_pool_run(sim->pool, accelerate, &s, bodies, BODY_GRAIN);
+        if (substep == 0) {
+            run_by_color(&s, TB_JOINTS, joints->warm_start);
+            run_by_color(&s, TB_CONTACTS, contacts->warm_start);
+        }
+        run_by_color(&s, TB_JOINTS, joints->solve);
+        run_by_color(&s, TB_CONTACTS, contacts->solve);
+        tb_pool_run(sim->pool, advance, &s, bodies, BODY_GRAIN);
+        run_by_color(&s, TB_JOINTS, joints->relax);
+        run_by_color(&s, TB_CONTACTS, contacts->relax);
+    }
+
+    run_all(&s, TB_JOINTS, joints->store);
+    run_all(&s, TB_CONTACTS, contacts->store);
+    report_flips(&s, TB_JOINTS, break_joint);
+    report_flips(&s, TB_CONTACTS, tb_contact_flip);
+    return true;
+}

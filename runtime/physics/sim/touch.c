@@ -1,0 +1,116 @@
+/* When bodies start and stop touching. However many solid shapes of two bodies touch, one contact
+ * leads, and only its start and end are reported. A sensor part counts as a body of its own. */
+#include "physics/sim/internal.h"
+
+static int sensor_part(const tb_sim *sim, const tb_contact *contact, int side) {
+    const tb_shape *shape = tb_sim_shape_at(sim, contact->shape[side]);
+    return shape->surface.sensor ? shape->part : -1;
+}
+
+/* Walks the other touching contacts of the same pair. Start with `*end` at 0. */
+static tb_contact *next_sibling(const tb_sim *sim, const tb_contact *contact, int *end) {
+    const tb_sim_body *a = tb_sim_body_at(sim, contact->link.body[0]),
+                      *b = tb_sim_body_at(sim, contact->link.body[1]);
+    if (a->single && b->single) return NULL;
+    int side = b->link_count[TB_CONTACTS] < a->link_count[TB_CONTACTS];
+    for (;;) {
+        *end = *end ? tb_sim_contact_at(sim, *end >> 1)->link.next[*end & 1]
+                    : (side ? b : a)->first_link[TB_CONTACTS];
+        if (!*end) return NULL;
+        tb_contact *other = tb_sim_contact_at(sim, *end >> 1);
+        int near = *end & 1;
+        if (other != contact && (other->flags & TB_CONTACT_TOUCHING) &&
+            other->link.body[!near] == contact->link.body[!side] &&
+            sensor_part(sim, other, near) == sensor_part(sim, contact, side) &&
+            sensor_part(sim, other, !near) == sensor_part(sim, contact, !side))
+            return other;
+    }
+}
+
+static void begin(tb_sim *sim, int id) {
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    int end = 0;
+    for (const tb_contact *other; (other = next_sibling(sim, contact, &end));)
+        if (other->flags & TB_CONTACT_LEADER) return;
+    contact->flags |= TB_CONTACT_LEADER;
+    contact->began = sim->state.steps;
+    tb_sim_notify(sim, TB_NOTICE_BEGAN, id);
+}
+
+void tb_contact_end(tb_sim *sim, int id, tb_notice ending) {
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    bool led = contact->flags & TB_CONTACT_LEADER;
+    contact->flags &= ~(uint32_t)(TB_CONTACT_TOUCHING | TB_CONTACT_LEADER);
+    if (!led) return;
+    int end = 0;
+    tb_contact *heir = next_sibling(sim, contact, &end);
+    if (heir) {
+        heir->flags |= TB_CONTACT_LEADER;
+        heir->began = contact->began;
+        heir->event = contact->event;
+    } else {
+        tb_sim_notify(sim, ending, id);
+    }
+}
+
+void tb_contact_flip(tb_sim *sim, int id) {
+    tb_contact *contact = tb_sim_contact_at(sim, id);
+    contact->flags |= contact->flags & TB_CONTACT_TOUCHING
+                          ? TB_CONTACT_LEAVING
+                          : TB_CONTACT_ARRIVING | TB_CONTACT_TOUCHING;
+    TB_APPEND(sim->changed, id);
+}
+
+/* Starts come before ends, so that a body which rolls from one piece of another to the next
+ * touches it throughout. */
+void tb_settle_contacts(tb_sim *sim) {
+    tb_graph *graph = &sim->state.graphs[TB_CONTACTS];
+    for (int i = 0; i < sim->changed.count; i++) {
+        int id = sim->changed.items[i];
+        tb_contact *contact = tb_sim_contact_at(sim, id);
+        if (!(contact->flags & TB_CONTACT_ARRIVING)) continue;
+        contact->flags &= ~(uint32_t)TB_CONTACT_ARRIVING;
+        begin(sim, id);
+    }
+    for (int i = 0; i < sim->changed.count; i++) {
+        int id = sim->changed.items[i];
+        tb_contact *contact = tb_sim_contact_at(sim, id);
+        if (contact->link.place < 0) continue; /* Listed twice, and dealt with. */
+        tb_graph_entry *entry = &graph->entries.items[contact->link.place];
+        tb_contact_change change = entry->change;
+        entry->change = TB_CHANGE_NONE;
+        if (change == TB_CHANGE_APART) {
+            tb_contact_destroy(sim, id, TB_NOTICE_ENDED);
+            continue;
+        }
+        if ((contact->flags & TB_CONTACT_LEAVING) ||
+            !(contact->flags & (TB_CONTACT_ACTIVE | TB_CONTACT_SENSED)))
+            tb_contact_end(sim, id, TB_NOTICE_ENDED);
+        contact->flags &= ~(uint32_t)TB_CONTACT_LEAVING;
+        if (change == TB_CHANGE_REST && !tb_sim_is_awake(sim, contact->link.body[0]) &&
+            !tb_sim_is_awake(sim, contact->link.body[1]))
+            tb_link_unlist(sim, TB_CONTACTS, id);
+    }
+    sim->changed.count = 0;
+}
+
+tb_touch tb_sim_touch(const tb_sim *sim, int id) {
+    const tb_contact *contact = tb_sim_contact_at(sim, id);
+    tb_pose a = tb_sim_body_at(sim, contact->link.body[0])->motion.pose;
+    tb_frame frame = tb_frame_between(a, tb_sim_body_at(sim, contact->link.body[1])->motion.pose);
+    tb_manifold now = tb_contact_manifold(contact, frame);
+    tb_vec surface =
+        tb_widen(tb_add_scaledf(tb_manifold_middle(&now), contact->normal, contact->radius[0]));
+    tb_rot turn = tb_rot_of(a.angle);
+    tb_touch touch = {.point = tb_add(a.position, tb_turn(surface, turn)),
+                      .normal = tb_turn(tb_widen(contact->normal), turn),
+                      .depth = tb_maxf(-tb_manifold_distance(&now), 0),
+                      .speed = contact->approach,
+                      .impulse = contact->total_impulse};
+    int end = 0;
+    for (const tb_contact *other; (other = next_sibling(sim, contact, &end));) {
+        touch.speed = tb_max(touch.speed, other->approach);
+        touch.impulse += other->total_impulse;
+    }
+    return touch;
+}

@@ -1,0 +1,268 @@
+/* Leaves that move a little stay where they are in the tree, and the boxes above them are refitted
+ * in one pass. That is far cheaper than reinserting each, but the tree decays, so every few steps
+ * the refitted part is rebuilt from the top. Parts that hold only sleepers are never visited. */
+#include "physics/sim/tree.h"
+
+enum {
+    STEPS_PER_REBUILD = 12,
+    LOPSIDED = 4,      /* A difference in height at which inserting rotates. */
+    SPATIAL_DEPTH = 40 /* Below this depth a rebuild splits by count, to bound the height. */
+};
+
+typedef struct tb_tree_part part;
+
+bool tb_tree_reserve(tb_tree *tree, int more_leaves) {
+    int leaves = tree->leaves + more_leaves;
+    if (!TB_RESERVE(tree->nodes, 2 * leaves + 1) || !TB_RESERVE(tree->parts, leaves)) return false;
+    if (!tree->nodes.count) TB_APPEND(tree->nodes, ((tb_node){.box = TB_NO_BOX}));
+    return true;
+}
+
+void tb_tree_release(tb_tree *tree) {
+    TB_RELEASE(tree->nodes);
+    TB_RELEASE(tree->parts);
+}
+
+static int take_node(tb_tree *tree) {
+    int node = tree->free;
+    if (!node) return tree->nodes.count++;
+    tree->free = tree->nodes.items[node].parent;
+    return node;
+}
+
+static void give_node(tb_tree *tree, int node) {
+    tree->nodes.items[node].parent = tree->free;
+    tree->free = node;
+}
+
+static inline void join(tb_node *nodes, int branch, int first, int second) {
+    tb_node *a = &nodes[first], *b = &nodes[second];
+    nodes[branch] = (tb_node){.box = tb_box_join(a->box, b->box),
+                              .child = {first, second},
+                              .parent = nodes[branch].parent,
+                              .height = (uint16_t)(1 + tb_maxi(a->height, b->height)),
+                              .marks = a->marks | b->marks};
+    a->parent = b->parent = branch;
+}
+
+static void replace_child(tb_tree *tree, int parent, int old, int fresh) {
+    tb_node *nodes = tree->nodes.items;
+    nodes[fresh].parent = parent;
+    if (parent)
+        nodes[parent].child[nodes[parent].child[1] == old] = fresh;
+    else
+        tree->root = fresh;
+}
+
+/* Recomputes the branches above a change. A lopsided one swaps its short child for its tallest
+ * grandchild, which keeps items that arrive in order from forming a list. */
+static void mend_upwards(tb_tree *tree, int branch) {
+    tb_node *nodes = tree->nodes.items;
+    for (; branch; branch = nodes[branch].parent) {
+        const int *child = nodes[branch].child;
+        int taller = nodes[child[1]].height > nodes[child[0]].height;
+        int tall = child[taller], low = child[!taller];
+        if (nodes[tall].height > nodes[low].height + LOPSIDED) {
+            const int *below = nodes[tall].child;
+            int tallest = nodes[below[1]].height > nodes[below[0]].height, raised = below[tallest];
+            join(nodes, tall, below[!tallest], low);
+            low = raised;
+        }
+        join(nodes, branch, tall, low);
+    }
+}
+
+/* Takes apart the branches that have `marks` (all, for 0) and lists what hung from them. */
+static void dismantle(tb_tree *tree, int node, int marks) {
+    tb_node *n = &tree->nodes.items[node];
+    if (n->height && (n->marks & marks) == marks) {
+        dismantle(tree, n->child[0], marks);
+        dismantle(tree, n->child[1], marks);
+        give_node(tree, node);
+        return;
+    }
+    n->marks &= (uint16_t)~TB_NODE_WORN;
+    TB_APPEND(tree->parts, ((part){{n->box[0] - n->box[2], n->box[1] - n->box[3]}, node}));
+}
+
+/* Splits at the middle of the longer side of the box around the centres. */
+static int split(part *parts, int count) {
+    tb_box around = TB_NO_BOX;
+    for (int i = 0; i < count; i++) {
+        const float *c = parts[i].centre;
+        around = tb_box_join(around, (tb_box){c[0], c[1], -c[0], -c[1]});
+    }
+    int axis = around[1] + around[3] < around[0] + around[2], before = 0;
+    float middle = (around[axis] - around[axis + 2]) / 2;
+    for (int i = 0; i < count; i++) { /* Always swapping is faster than guessing when to. */
+        part moved = parts[i];
+        parts[i] = parts[before];
+        parts[before] = moved;
+        before += moved.centre[axis] < middle;
+    }
+    return before > 0 && before < count ? before : count / 2;
+}
+
+static int build(tb_tree *tree, part *parts, int count, int depth) {
+    if (count == 1) return parts->node;
+    int before = count > 2 && depth < SPATIAL_DEPTH ? split(parts, count) : count / 2;
+    int branch = take_node(tree), first = build(tree, parts, before, depth + 1);
+    join(tree->nodes.items, branch, first, build(tree, parts + before, count - before, depth + 1));
+    return branch;
+}
+
+static void rebuild(tb_tree *tree, int marks) {
+    tb_tree_refit(tree);
+    tree->parts.count = 0;
+    dismantle(tree, tree->root, marks);
+    replace_child(tree, 0, 0, build(tree, tree->parts.items, tree->parts.count, 0));
+    /* Rebuilding around kept subtrees is second best, so enough of it earns a full rebuild. */
+    tree->disorder = marks ? tree->disorder + tree->parts.count / 64 + 1 : 0;
+    tree->age = 0;
+}
+
+static bool too_tall(const tb_tree *tree) {
+    return tree->nodes.items[tree->root].height >= TB_TREE_MAX_HEIGHT;
+}
+
+/* Goes down towards the child that would grow least, while that beats stopping. */
+static int best_sibling(const tb_tree *tree, tb_box box) {
+    const tb_node *nodes = tree->nodes.items;
+    int node = tree->root;
+    while (nodes[node].height) {
+        const int *child = nodes[node].child;
+        float cost[2];
+        for (int i = 0; i < 2; i++) {
+            const tb_node *c = &nodes[child[i]];
+            cost[i] = tb_box_size(tb_box_join(c->box, box)) - (c->height ? tb_box_size(c->box) : 0);
+        }
+        int side = cost[0] == cost[1] ? nodes[child[1]].height < nodes[child[0]].height
+                                      : cost[1] < cost[0];
+        if (cost[side] > tb_box_size(nodes[node].box)) break;
+        node = child[side];
+    }
+    return node;
+}
+
+int tb_tree_insert(tb_tree *tree, tb_box box, int item) {
+    tb_node *nodes = tree->nodes.items;
+    int leaf = take_node(tree);
+    nodes[leaf] = (tb_node){.box = box, .child = {item}, .marks = TB_NODE_MOVED};
+    tree->disorder++;
+    if (tree->leaves++ == 0) return tree->root = leaf;
+    int sibling = best_sibling(tree, box), branch = take_node(tree);
+    replace_child(tree, nodes[sibling].parent, sibling, branch);
+    join(nodes, branch, sibling, leaf);
+    mend_upwards(tree, branch);
+    if (too_tall(tree)) rebuild(tree, 0);
+    return leaf;
+}
+
+void tb_tree_remove(tb_tree *tree, int leaf) {
+    tb_node *nodes = tree->nodes.items;
+    int branch = nodes[leaf].parent;
+    give_node(tree, leaf);
+    if (--tree->leaves == 0) {
+        tree->root = 0;
+        return;
+    }
+    int above = nodes[branch].parent;
+    replace_child(tree, above, branch, nodes[branch].child[nodes[branch].child[0] == leaf]);
+    give_node(tree, branch);
+    mend_upwards(tree, above);
+}
+
+void tb_tree_move(tb_tree *tree, int leaf, tb_box box) {
+    tb_node *nodes = tree->nodes.items;
+    nodes[leaf].box = box;
+    nodes[leaf].marks = TB_NODE_MOVED | TB_NODE_WORN;
+    for (int n = nodes[leaf].parent; n && !(nodes[n].marks & TB_NODE_STALE); n = nodes[n].parent)
+        nodes[n].marks = TB_NODE_MOVED | TB_NODE_WORN | TB_NODE_STALE;
+}
+
+/* Lists the branches that have `mark`, parents first, in the scratch array. There is no test to
+ * mispredict: each child is written, and kept by advancing or not. */
+static int list_marked(tb_tree *tree, int mark) {
+    const tb_node *nodes = tree->nodes.items;
+    int *list = (int *)tree->parts.items, count = 0;
+    if (tree->root && (nodes[tree->root].marks & mark) && nodes[tree->root].height)
+        list[count++] = tree->root;
+    for (int i = 0; i < count; i++) {
+        for (int side = 0; side < 2; side++) {
+            int child = nodes[list[i]].child[side];
+            list[count] = child;
+            count += ((nodes[child].marks & mark) != 0) & (nodes[child].height != 0);
+        }
+    }
+    return count;
+}
+
+void tb_tree_refit(tb_tree *tree) {
+    tb_node *nodes = tree->nodes.items;
+    const int *list = (const int *)tree->parts.items;
+    for (int i = list_marked(tree, TB_NODE_STALE); i-- > 0;) {
+        tb_node *n = &nodes[list[i]];
+        n->box = tb_box_join(nodes[n->child[0]].box, nodes[n->child[1]].box);
+        n->marks &= (uint16_t)~TB_NODE_STALE;
+    }
+}
+
+void tb_tree_maintain(tb_tree *tree) {
+    if (!tree->root) return;
+    tb_tree_refit(tree);
+    bool worn = tree->nodes.items[tree->root].marks & TB_NODE_WORN;
+    if (worn && ++tree->age >= STEPS_PER_REBUILD) rebuild(tree, TB_NODE_WORN);
+    if (tree->disorder > tree->leaves / 2 || too_tall(tree)) rebuild(tree, 0);
+}
+
+static void settle(tb_node *nodes, int node, void (*visit)(void *, int), void *context) {
+    for (; nodes[node].marks & TB_NODE_MOVED; node = nodes[node].child[1]) {
+        nodes[node].marks &= (uint16_t)~TB_NODE_MOVED;
+        if (!nodes[node].height) {
+            visit(context, nodes[node].child[0]);
+            return;
+        }
+        settle(nodes, nodes[node].child[0], visit, context);
+    }
+}
+
+void tb_tree_settle(tb_tree *tree, void (*visit)(void *context, int item), void *context) {
+    if (tree->root) settle(tree->nodes.items, tree->root, visit, context);
+}
+
+void tb_search_box(tb_search *search, const tb_tree *tree, tb_box box) {
+    search->nodes = tree->nodes.items;
+    search->box = box;
+    search->linear = false;
+    search->stack[0] = tree->root;
+    search->depth = tree->root != 0;
+}
+
+void tb_search_path(tb_search *search, const tb_tree *tree, tb_bounds bounds, tb_vec motion) {
+    tb_bounds moved = {tb_add(bounds.min, motion), tb_add(bounds.max, motion)};
+    tb_search_box(search, tree, tb_box_of(tb_bounds_join(bounds, moved)));
+    tb_vec half = tb_mul(tb_sub(bounds.max, bounds.min), 0.5);
+    search->linear = true;
+    search->from = tb_add(bounds.min, half);
+    search->along = motion;
+    search->slack = fabs(motion.y) * half.x + fabs(motion.x) * half.y;
+}
+
+static bool near_line(const tb_search *search, tb_box box) {
+    tb_vec low = {box[0], box[1]}, half = tb_mul(tb_sub((tb_vec){-box[2], -box[3]}, low), 0.5);
+    double off_line = fabs(tb_cross(search->along, tb_sub(tb_add(low, half), search->from)));
+    return off_line <=
+           search->slack + fabs(search->along.y) * half.x + fabs(search->along.x) * half.y;
+}
+
+int tb_search_next(tb_search *search) {
+    while (search->depth) {
+        const tb_node *n = &search->nodes[search->stack[--search->depth]];
+        if (!tb_box_meets(n->box, search->box) || (search->linear && !near_line(search, n->box)))
+            continue;
+        if (!n->height) return n->child[0];
+        search->stack[search->depth++] = n->child[1];
+        search->stack[search->depth++] = n->child[0];
+    }
+    return 0;
+}

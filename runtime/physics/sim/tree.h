@@ -1,0 +1,66 @@
+/* A bounding-volume tree over numbered items. Only tb_tree_reserve allocates. */
+#pragma once
+
+#include "core/memory.h"
+#include "physics/sim/box.h"
+
+#include <stdint.h>
+
+enum { TB_TREE_MAX_HEIGHT = 80 };
+
+/* A branch has every mark that its children have. */
+enum tb_node_mark {
+    TB_NODE_MOVED = 1, /* Needs new pairs. */
+    TB_NODE_STALE = 2, /* The box awaits tb_tree_refit. */
+    TB_NODE_WORN = 4,  /* Has been refitted since it was built. */
+};
+
+typedef struct tb_node {
+    tb_box box;
+    int child[2]; /* A leaf has its item in the first. */
+    int parent;
+    uint16_t height; /* 0 for a leaf. */
+    uint16_t marks;
+} tb_node;
+
+/* Node 0 stands for none. All zeros is an empty tree. */
+typedef struct tb_tree {
+    TB_ARRAY(tb_node) nodes;
+    TB_ARRAY(struct tb_tree_part {
+        float centre[2];
+        int node;
+    })
+    parts; /* Scratch for rebuilding. */
+    int root, free, leaves;
+    int disorder; /* Roughly how many leaves a full rebuild would place better. */
+    int age;      /* Steps since the worn nodes were rebuilt. */
+} tb_tree;
+
+bool tb_tree_reserve(tb_tree *tree, int more_leaves);
+void tb_tree_release(tb_tree *tree);
+
+/* Returns the leaf, which keeps its number until it is removed. */
+int tb_tree_insert(tb_tree *tree, tb_box box, int item);
+void tb_tree_remove(tb_tree *tree, int leaf);
+/* For small moves. Call tb_tree_refit before the next search. */
+void tb_tree_move(tb_tree *tree, int leaf, tb_box box);
+void tb_tree_refit(tb_tree *tree);
+/* Refits, and rebuilds what has decayed. Call once a step. */
+void tb_tree_maintain(tb_tree *tree);
+/* Clears the moved marks, and tells `visit` which items had them. */
+void tb_tree_settle(tb_tree *tree, void (*visit)(void *context, int item), void *context);
+
+/* Walks the items whose boxes meet `box`, and the line from `from` along `along` within `slack`. */
+typedef struct tb_search {
+    const tb_node *nodes;
+    tb_box box;
+    tb_vec from, along;
+    double slack;
+    bool linear;
+    int depth, stack[TB_TREE_MAX_HEIGHT + 2];
+} tb_search;
+
+void tb_search_box(tb_search *search, const tb_tree *tree, tb_box box);
+/* Searches the path of `bounds` moving by `motion`, not the whole box around that path. */
+void tb_search_path(tb_search *search, const tb_tree *tree, tb_bounds bounds, tb_vec motion);
+int tb_search_next(tb_search *search); /* 0 at the end. */

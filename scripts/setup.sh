@@ -1,0 +1,77 @@
+#!/bin/sh
+# Makes sure that the system has what tumble needs: setup.sh [build] [test] [lint]
+# On Debian and Ubuntu it installs what is missing. Elsewhere it names the packages.
+set -eu
+
+missing=""
+
+# need DEBIAN_PACKAGE DESCRIPTION COMMAND...: the package is missing if the command fails.
+need() {
+    package=$1 description=$2
+    shift 2
+    "$@" >/dev/null 2>&1 || missing="$missing$package $description
+"
+}
+
+has() { command -v "$1"; }
+library() { pkg-config --exists "$1"; }
+compiles() { echo '#include <stdio.h>
+int main(void) { return 0; }' | "$@" -x c - -o /dev/null; }
+
+font() {
+    for file in ${FONT:-} /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf /usr/share/fonts/*/DejaVuSans.ttf \
+        /usr/local/share/fonts/*/DejaVuSans.ttf; do
+        [ -f "$file" ] && echo "$file" && return
+    done
+    return 1
+}
+
+for group in "$@"; do
+    case $group in
+    font) font; exit ;;
+    build)
+        need build-essential "a C11 compiler (GCC or Clang)" compiles "${CC:-cc}"
+        need pkg-config "pkg-config" has pkg-config
+        need libluajit-5.1-dev "LuaJIT 2.1 and its headers" library luajit
+        need libcjson-dev "cJSON" library libcjson
+        need libsdl2-dev "SDL 2.0.18 or later" library "sdl2 >= 2.0.18"
+        need libsdl2-image-dev "SDL2_image" library SDL2_image
+        need libsdl2-ttf-dev "SDL2_ttf" library SDL2_ttf
+        need fonts-dejavu-core "the DejaVu Sans font (or set FONT to a .ttf file)" font
+        ;;
+    test)
+        need luajit "the luajit program" has luajit
+        need lua-busted "busted, for Lua 5.1" luajit -e 'require("busted.core")'
+        need clang "Clang" has clang
+        need xvfb "Xvfb" has Xvfb
+        need xdotool "xdotool" has xdotool
+        ;;
+    lint)
+        need clang-format "clang-format" has clang-format
+        need clang-tidy "clang-tidy" has clang-tidy
+        need lua-check "luacheck" has luacheck
+        ;;
+    *) echo "setup.sh: unknown group $group" >&2; exit 2 ;;
+    esac
+done
+[ -n "$missing" ] || exit 0
+
+packages=$(printf %s "$missing" | cut -d ' ' -f 1 | xargs)
+if ! has apt-get >/dev/null; then
+    echo "tumble needs these. Install them with your package manager, then try again:" >&2
+    printf %s "$missing" | sed 's/^\([^ ]*\) \(.*\)/  \2 (on Debian: \1)/' >&2
+    exit 1
+fi
+
+as_root=""
+if [ "$(id -u)" != 0 ]; then
+    if ! has sudo >/dev/null; then
+        echo "tumble needs some packages. As root, run: apt-get install $packages" >&2
+        exit 1
+    fi
+    as_root=sudo
+fi
+echo "Installing${as_root:+ with sudo}: $packages"
+$as_root apt-get update -qq || echo "Could not refresh the package lists; trying with the ones at hand." >&2
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
