@@ -24,17 +24,19 @@ HOST := $(call objects,runtime/input runtime/render runtime/platform runtime/app
 all: $(BUILD)/tumble $(BUILD)/tumble.so
 
 run: all
-	$(BUILD)/tumble run $(GAME)
+	@cd $(BUILD) && ./tumble run $(abspath $(GAME))
 
 clean:
 	rm -rf $(BUILD)
 
 $(BUILD)/tumble: $(MODULE) $(HOST)
-	$(LINK) $^ -o $@ $(HOST_LIBS) $(JSON_LIBS) -lm
+	@echo "LINK $@"
+	@$(LINK) $^ -o $@ $(HOST_LIBS) $(JSON_LIBS) -lm
 
 # The program that loads the module supplies Lua.
 $(BUILD)/tumble.so: $(MODULE)
-	$(LINK) -shared $^ -o $@ $(JSON_LIBS) -lm
+	@echo "LINK $@"
+	@$(LINK) -shared $^ -o $@ $(JSON_LIBS) -lm
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@mkdir -p $(@D)

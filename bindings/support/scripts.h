@@ -1,9 +1,16 @@
 /* The Lua half of the API, which scripts/embed.sh builds into the program. */
 #pragma once
 
+#include <lua.h>
+
 typedef struct tb_script {
     const char *module; /* NULL ends a table. */
     const char *chunk_name, *begin, *end;
 } tb_script;
 
 extern const tb_script tb_module_scripts[], tb_host_scripts[];
+
+/* Lets `require` find them. */
+void tb_lua_preload(lua_State *L, const tb_script *scripts);
+/* Pushes `require(module)`. */
+void tb_lua_require(lua_State *L, const char *module);

@@ -13,7 +13,9 @@ static tb_composite *load(const char *path, bool strict, tb_ids *ids) {
     tb_reader reader;
     char inner[TB_PATH_SIZE];
     tb_disk_open_around(&reader, path, inner);
-    tb_report report = {.strict = strict};
+    tb_report report;
+    tb_report_start(&report, path);
+    report.strict = strict;
     tb_composite *level = tb_level_load(&reader, inner, ids, &report);
     snprintf(report.file, sizeof report.file, "%s", path);
     tb_report_print(&report, stderr);

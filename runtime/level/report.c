@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+void tb_report_start(tb_report *report, const char *file) {
+    snprintf(report->file, sizeof report->file, "%s", file);
+    report->strict = report->from_table = false;
+    report->errors = report->warnings = report->count = 0;
+}
+
 tb_problem *tb_report_add(tb_report *report, bool fatal) {
     fatal = fatal || report->strict;
     ++*(fatal ? &report->errors : &report->warnings);

@@ -26,6 +26,9 @@ typedef struct tb_report {
     tb_problem problems[TB_MAX_PROBLEMS];
 } tb_report;
 
+/* Makes an empty, lenient report on `file`. */
+void tb_report_start(tb_report *report, const char *file);
+
 /* Counts a problem, and returns a blank one to fill in, or NULL if the list is full. An error
  * takes the place of a warning if it must. */
 tb_problem *tb_report_add(tb_report *report, bool fatal);

@@ -156,18 +156,27 @@ void tb_events_clear(tb_events *events) {
     events->queue.count = events->listeners.count = events->next = 0;
 }
 
-bool tb_engine_poll(tb_engine *engine, tb_event *out) {
+tb_event_kind tb_engine_peek(tb_engine *engine) {
     tb_events *events = &engine->events;
-    while (events->next < events->queue.count) {
-        *out = events->queue.items[events->next++];
-        if (out->end && (out->pair.bodies[0]->object.engine != engine ||
-                         out->pair.bodies[1]->object.engine != engine))
-            events->queue.items[out->end].cancelled = true;
-        else if (!out->cancelled)
-            return true;
+    for (; events->next < events->queue.count; events->next++) {
+        const tb_event *event = &events->queue.items[events->next];
+        tb_body *const *bodies = event->pair.bodies;
+        if (event->end &&
+            (bodies[0]->object.engine != engine || bodies[1]->object.engine != engine))
+            events->queue.items[event->end].cancelled = true;
+        else if (!event->cancelled)
+            return event->kind;
     }
-    tb_events_clear(events);
-    return false;
+    return TB_EVENT_KINDS;
+}
+
+bool tb_engine_poll(tb_engine *engine, tb_event *out) {
+    bool any = tb_engine_peek(engine) != TB_EVENT_KINDS;
+    if (any)
+        *out = engine->events.queue.items[engine->events.next++];
+    else
+        tb_events_clear(&engine->events);
+    return any;
 }
 
 void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *, void *), void *context) {

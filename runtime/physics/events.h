@@ -57,6 +57,9 @@ void tb_listen(tb_object *object, unsigned kinds);
  * then. A start whose bodies have been parted since it was queued is dropped, with its end. */
 bool tb_engine_poll(tb_engine *engine, tb_event *out);
 
+/* The kind of the event that tb_engine_poll would give now, or TB_EVENT_KINDS for none. */
+tb_event_kind tb_engine_peek(tb_engine *engine);
+
 /* Calls `visit` for each pair that `body` is in, with the body first. */
 void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *pair, void *context),
                       void *context);

@@ -125,10 +125,39 @@ bool tb_body_set_outlines(tb_body *body, tb_sketch *sketch, tb_error *err) {
     if (ok) {
         if (body->parts.count) part_with_contacts(body);
         tb_compound_disband(body);
-        body->state.kind = TB_FROM_VERTICES;
+        if (p.geometry->area > 0) body->state.kind = TB_FROM_VERTICES;
         carry_out(&p);
     }
     tb_geometry_release(p.geometry);
+    return ok;
+}
+
+/* The centre has moved within the body; its anchors and its material have not. */
+static void follow_centre(tb_body *body, const tb_motion *before) {
+    tb_vec shift = tb_sub(body->motion->pose.position, before->pose.position);
+    TB_EACH_GRIP (grip, body) tb_grip_shift(grip, tb_mul(shift, -1));
+    tb_body_set_velocity(body, tb_add_scaled(before->velocity, tb_perp(shift), before->spin),
+                         before->spin);
+}
+
+bool tb_body_set_centre(tb_body *body, tb_vec centre, tb_error *err) {
+    tb_motion before = *body->motion;
+    tb_vec shift = tb_turn_by(tb_sub(before.pose.position, centre), -before.pose.angle);
+    tb_sketch sketch = {0};
+    tb_sketch_place(&sketch, body->state.geometry, (tb_pose){shift, 0}, -1);
+    tb_geometry *geometry = tb_sketch_finish(&sketch, NULL, err);
+    tb_sketch_release(&sketch);
+    bool ok = geometry && make_room(body, geometry->piece_count, err);
+    if (ok) {
+        for (int i = 0; i < body->parts.count; i++) {
+            tb_vec *within = &body->parts.items[i]->state.own.pose.position;
+            *within = tb_add(*within, shift);
+        }
+        carry_out(&(plan){
+            body, geometry, {centre, before.pose.angle}, body->state.mass, body->state.inertia});
+        follow_centre(body, &before);
+    }
+    tb_geometry_release(geometry);
     return ok;
 }
 
@@ -150,11 +179,7 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
         body->state.kind = TB_COMPOUND;
         if (united.mass > 0) body->state.density = united.mass / united.geometry->area;
         carry_out(&(plan){body, united.geometry, pose, united.mass, united.inertia});
-        /* The centre has moved within the body; its anchors and its material have not. */
-        tb_vec shift = tb_sub(pose.position, before.pose.position);
-        TB_EACH_GRIP (grip, body) tb_grip_shift(grip, tb_mul(shift, -1));
-        tb_body_set_velocity(body, tb_add_scaled(before.velocity, tb_perp(shift), before.spin),
-                             before.spin);
+        follow_centre(body, &before);
     }
     tb_geometry_release(united.geometry);
     TB_RELEASE(leaves);

@@ -57,16 +57,16 @@ void tb_sketch_place(tb_sketch *sketch, const tb_geometry *geometry, tb_pose pos
         tb_sketch_begin(sketch, outline->kind, outline->radius);
         for (int k = 0; k < outline->count; k++)
             tb_sketch_point(sketch, tb_add(pose.position, tb_turn(outline->points[k], turn)));
-        if (!sketch->failed) newest(sketch)->part = part;
+        if (!sketch->failed) newest(sketch)->part = part < 0 ? outline->part : part;
     }
 }
 
-static void add_round_as_polygon(tb_sketch *sketch, const tb_outline *round) {
+void tb_sketch_round_as_polygon(tb_sketch *sketch, const tb_outline *round) {
     tb_vec from = round->points[0], to = round->points[round->count - 1];
     tb_vec side = round->count == 1 ? (tb_vec){1, 0} : tb_perp(tb_unit(tb_sub(to, from)));
     tb_sketch_begin(sketch, TB_OUTLINE_POLYGON, 0);
     for (int end = 0; end < 2; end++) {
-        for (int i = 0; i <= OVAL_SEGMENTS / 2; i++) {
+        for (int i = 0; i < OVAL_SEGMENTS / 2 + round->count - 1; i++) {
             tb_vec out = tb_turn_by(side, TB_PI * (end + 2.0 * i / OVAL_SEGMENTS));
             tb_sketch_point(sketch, tb_add_scaled(end ? to : from, out, round->radius));
         }
@@ -79,7 +79,7 @@ void tb_sketch_stretch(tb_sketch *sketch, const tb_geometry *geometry, tb_vec sc
     for (int i = 0; i < geometry->outline_count; i++) {
         const tb_outline *outline = &geometry->outlines[i];
         if (outline->kind == TB_OUTLINE_ROUND && fabs(scale.x) != fabs(scale.y))
-            add_round_as_polygon(sketch, outline);
+            tb_sketch_round_as_polygon(sketch, outline);
         else
             add_outline(sketch, outline->kind, outline->radius * fabs(scale.x), outline->points,
                         outline->count);

@@ -31,11 +31,14 @@ void tb_sketch_trapezoid(tb_sketch *sketch, double width, double height, double 
 /* Upright, and `length` from tip to tip. */
 void tb_sketch_capsule(tb_sketch *sketch, double length, double radius);
 
-/* Adds a geometry's outlines, placed at `pose` and marked as belonging to `part`. */
+/* Adds a geometry's outlines, placed at `pose`. They belong to `part`, or for -1 as before. */
 void tb_sketch_place(tb_sketch *sketch, const tb_geometry *geometry, tb_pose pose, int part);
 /* Adds a geometry's outlines, stretched along axes that it is turned from by `angle`. An uneven
  * stretch makes polygons of circles and capsules. */
 void tb_sketch_stretch(tb_sketch *sketch, const tb_geometry *geometry, tb_vec scale, double angle);
+
+/* Adds a polygon with its corners on a circle or a capsule. */
+void tb_sketch_round_as_polygon(tb_sketch *sketch, const tb_outline *round);
 
 /* Rounds the corners of every polygon so far. */
 void tb_sketch_chamfer(tb_sketch *sketch, const tb_chamfer *chamfer);

@@ -1,0 +1,32 @@
+#include "host/script_error.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Where the message proper starts after a leading "file:line: ", or 0. */
+static size_t after_place(const char *line, size_t length) {
+    for (size_t at = 0; at < length; at++) {
+        size_t digits = line[at] == ':' ? strspn(line + at + 1, "0123456789") : 0;
+        if (digits && strncmp(line + at + 1 + digits, ": ", 2) == 0) return at + digits + 3;
+    }
+    return 0;
+}
+
+static bool is_host_frame(const char *line) {
+    return strncmp(line, "\ttumble/host/", 13) == 0 || strncmp(line, "\t[C]: at 0x", 11) == 0;
+}
+
+void tb_print_script_error(const char *message) {
+    size_t length = strcspn(message, "\n"), place = after_place(message, length);
+    const char *labelled = strstr(message, ": error: ");
+    fflush(stdout);
+    if (!labelled || labelled > message + length) { /* A level's errors have the word already. */
+        fprintf(stderr, "%.*serror: ", (int)place, message);
+        message += place;
+    }
+    for (const char *line = message; *line; line += length + (line[length] != '\0')) {
+        length = strcspn(line, "\n");
+        if (!is_host_frame(line)) fprintf(stderr, "%.*s\n", (int)length, line);
+    }
+}

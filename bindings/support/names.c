@@ -1,0 +1,190 @@
+#include "support/names.h"
+
+#include "physics/clone.h"
+#include "support/decode.h"
+
+#include <string.h>
+
+enum { DEEPEST_DATA = 1000 };
+
+void tb_names_release(tb_names *names) { tb_fields_release(tb_names_fields, names); }
+
+static tb_object *self(lua_State *L) { return tb_lua_object(L, 1); }
+
+static int get_type(lua_State *L) {
+    lua_pushstring(L, tb_type_names[self(L)->type]);
+    return 1;
+}
+
+static int get_id(lua_State *L) {
+    tb_id id = self(L)->names.id;
+    if (id.text)
+        lua_pushstring(L, id.text->chars);
+    else
+        lua_pushnumber(L, id.number);
+    return 1;
+}
+
+static int get_label(lua_State *L) {
+    char buffer[TB_NUMBER_SIZE];
+    lua_pushstring(L, tb_object_label(self(L), buffer));
+    return 1;
+}
+
+static int rename_self(lua_State *L, const char *key) {
+    tb_names names TB_SCOPED(tb_names_release) = self(L)->names;
+    tb_fields_retain(tb_names_fields, &names);
+    size_t offset = 0;
+    const tb_field *field = tb_field_find(tb_names_fields, key, &offset);
+    if (field->kind == TB_FIELD_TAGS || field->kind == TB_FIELD_DATA)
+        tb_text_replace((tb_text **)((char *)&names + offset), NULL);
+    tb_lua_read_field(L, 2, TB_ARGUMENT(2, key), field, (char *)&names + offset);
+    tb_object_rename(self(L), &names);
+    return 0;
+}
+
+static int set_id(lua_State *L) { return rename_self(L, "id"); }
+
+static int set_label(lua_State *L) { return rename_self(L, "label"); }
+
+static void push_tags(lua_State *L, const tb_names *names) {
+    lua_newtable(L);
+    for (int at = 0, count = 0; names->tags && at < names->tags->length;
+         at += (int)strlen(names->tags->chars + at) + 1) {
+        lua_pushstring(L, names->tags->chars + at);
+        lua_rawseti(L, -2, ++count);
+    }
+}
+
+static void push_data(lua_State *L, const tb_names *names) {
+    if (names->data)
+        tb_lua_push_decoded(L, names->data->chars, (size_t)names->data->length);
+    else
+        lua_newtable(L);
+}
+
+static int get_kept(lua_State *L, const char *key, void (*push)(lua_State *, const tb_names *)) {
+    lua_pushstring(L, key);
+    tb_lua_get_own(L, 1, 2);
+    if (!lua_isnil(L, -1)) return 1;
+    push(L, &self(L)->names);
+    lua_pushvalue(L, -1);
+    tb_lua_set_own(L, 1, 2);
+    return 1;
+}
+
+static int set_kept(lua_State *L, const char *key, bool keep) {
+    rename_self(L, key);
+    lua_pushstring(L, key);
+    if (keep)
+        lua_pushvalue(L, 2);
+    else
+        lua_pushnil(L);
+    tb_lua_set_own(L, 1, 3);
+    return 0;
+}
+
+static int get_tags(lua_State *L) { return get_kept(L, "tags", push_tags); }
+
+static int set_tags(lua_State *L) { return set_kept(L, "tags", false); }
+
+static int get_data(lua_State *L) { return get_kept(L, "data", push_data); }
+
+static int set_data(lua_State *L) { return set_kept(L, "data", true); }
+
+bool tb_lua_answers_to(lua_State *L, const tb_object *object, const char *word) {
+    int top = lua_gettop(L);
+    if (tb_lua_push_existing(L, object)) {
+        lua_pushliteral(L, "tags");
+        tb_lua_get_own(L, -2, -1);
+    }
+    char buffer[TB_NUMBER_SIZE];
+    bool kept = lua_gettop(L) > top && lua_istable(L, -1);
+    bool found = kept ? strcmp(tb_object_label(object, buffer), word) == 0
+                      : tb_object_answers_to(object, word);
+    for (int i = kept ? (int)lua_objlen(L, -1) : 0; i > 0 && !found; i--, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i);
+        found = lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), word) == 0;
+    }
+    lua_settop(L, top);
+    return found;
+}
+
+const tb_lua_property tb_lua_type_property[] = {{"type", get_type}, {0}};
+
+const tb_lua_property tb_lua_name_properties[] = {
+    {"type", get_type},           {"id", get_id, set_id},       {"label", get_label, set_label},
+    {"tags", get_tags, set_tags}, {"data", get_data, set_data}, {0},
+};
+
+/* ---- Cloning ---- */
+
+/* Replaces the value on top with its counterpart in the table `copies`, if it has one. With
+ * `depth` above 0, a table that has none gets one. */
+static void translate(lua_State *L, int copies, int depth) {
+    if (depth > DEEPEST_DATA) tb_lua_fail(L, "data is nested more than %d deep", DEEPEST_DATA);
+    luaL_checkstack(L, 6, "data is nested too deep");
+    int value = lua_gettop(L), copy = value + 1;
+    lua_pushvalue(L, value);
+    lua_rawget(L, copies);
+    if (lua_isnil(L, copy) && depth && lua_istable(L, value)) {
+        lua_newtable(L);
+        lua_replace(L, copy);
+        lua_pushvalue(L, value);
+        lua_pushvalue(L, copy);
+        lua_rawset(L, copies);
+        for (lua_pushnil(L); lua_next(L, value); lua_rawset(L, copy)) {
+            translate(L, copies, depth + 1);
+            lua_pushvalue(L, -2);
+            lua_insert(L, -2);
+        }
+        if (lua_getmetatable(L, value)) lua_setmetatable(L, copy);
+    }
+    lua_remove(L, lua_isnil(L, copy) ? copy : value);
+}
+
+/* Data and tags are copied all the way down. A field that names a cloned object names its clone. */
+static void copy_fields(lua_State *L, int original, int copy, int copies) {
+    lua_getfenv(L, original);
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        if (lua_islightuserdata(L, -2)) {
+            lua_pop(L, 1);
+            continue;
+        }
+        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+        translate(L, copies, strcmp(key, "data") == 0 || strcmp(key, "tags") == 0);
+        tb_lua_set_own(L, copy, -2);
+    }
+    lua_pop(L, 1);
+}
+
+static int clone(lua_State *L) {
+    tb_object *original = tb_lua_check_any(L, 1);
+    if (original->type == TB_ENGINE)
+        tb_lua_mismatch(L, 1, TB_ARGUMENT(1, "object"), "a body, constraint or composite");
+    tb_objects pairs TB_SCOPED(tb_objects_release) = {0};
+    tb_error err;
+    tb_object *copy TB_SCOPED(tb_release_scoped) =
+        tb_clone(&tb_lua_state_of(L)->ids, original, &pairs, &err);
+    tb_lua_ensure(L, copy, &err);
+
+    enum { COPY = 2, COPIES, ORIGINAL, COUNTERPART };
+    lua_settop(L, 1);
+    tb_lua_push(L, copy);
+    lua_newtable(L);
+    for (int i = 0; i < pairs.count; i += 2) {
+        if (!tb_lua_push_existing(L, pairs.items[i])) continue;
+        tb_lua_push(L, pairs.items[i + 1]);
+        lua_rawset(L, COPIES);
+    }
+    for (int i = 0; i < pairs.count; i += 2, lua_settop(L, COPIES)) {
+        if (!tb_lua_push_existing(L, pairs.items[i])) continue;
+        tb_lua_push(L, pairs.items[i + 1]);
+        copy_fields(L, ORIGINAL, COUNTERPART, COPIES);
+    }
+    tb_visit_ties(copy, tb_lua_append, L); /* Their userdata keep the bodies outside alive. */
+    lua_settop(L, COPY);
+    return 1;
+}
+
+const luaL_Reg tb_lua_member_methods[] = {{"clone", clone}, {0}};

@@ -1,0 +1,88 @@
+-- Dragging bodies with a pointer. The thing itself is a composite, so that it can be added to a
+-- world and removed again; it holds a spring while it drags.
+local Common = require("tumble.common")
+local check = require("tumble.check")
+local native = require("tumble.native")
+
+local tumble = native.tumble
+
+---@class tumble.Mouse
+---@field position tumble.Point In the world.
+---@field down boolean
+
+---@class tumble.MouseConstraint: tumble.Composite
+---@field mouse tumble.Mouse
+---@field body tumble.Body? What is being dragged.
+---@field constraint tumble.Constraint? What drags it.
+---@field collisionFilter tumble.Filter Only bodies that this would collide with can be dragged.
+
+---@class tumble.MouseConstraintOptions
+---@field mouse? tumble.Mouse Read before every step. Default: the game's pointer.
+---@field constraint? tumble.ConstraintOptions
+---@field collisionFilter? tumble.Filter
+
+---@class tumble.MouseConstraintModule
+local MouseConstraint = {}
+
+local OPTIONS = { mouse = true, constraint = true, collisionFilter = true }
+-- It pulls at up to 100 times gravity: briskly, yet not through a wall.
+local ACCELERATION = 0.1
+
+---@param self tumble.MouseConstraint
+---@param world tumble.Composite
+---@return tumble.Body?
+local function topmostUnder(self, world)
+  local found = tumble.Query.point(world, self.mouse.position, self.collisionFilter)
+  for i = #found, 1, -1 do
+    if found[i].inverseMass > 0 then return found[i] end
+  end
+end
+
+---@param self tumble.MouseConstraint
+---@param body tumble.Body
+---@param options tumble.ConstraintOptions?
+local function grab(self, body, options)
+  local spring = { bodyB = body, anchor = self.mouse.position, maxForce = body.mass * ACCELERATION }
+  if not (options and options.stiffness) then spring.frequency = 5 end
+  if not (options and options.damping) then spring.dampingRatio = 0.9 end
+  self.body, self.constraint = body, tumble.Constraint.create(Common.extend(spring, options))
+  self:add(self.constraint)
+  self:trigger("startdrag", { body = body, mouse = self.mouse })
+end
+
+---@param self tumble.MouseConstraint
+local function release(self)
+  local body = self.body
+  self.constraint:remove()
+  self.body, self.constraint = nil, nil
+  self:trigger("enddrag", { body = body, mouse = self.mouse })
+end
+
+---It acts while it is in the engine's world, and has the events startdrag and enddrag.
+---@param engine tumble.Engine
+---@param options? tumble.MouseConstraintOptions
+---@return tumble.MouseConstraint
+function MouseConstraint.create(engine, options)
+  check.type("MouseConstraint.create", 1, "engine", engine, "engine")
+  options = check.options("MouseConstraint.create", 2, options, OPTIONS)
+  local self = tumble.Composite.create({ label = "Mouse Constraint" }) --[[@as tumble.MouseConstraint]]
+  self.mouse = options.mouse or native.mouse or { position = { x = 0, y = 0 }, down = false }
+  self.collisionFilter = options.collisionFilter or { category = 1 }
+  local wasDown = false
+
+  engine:on("beforeUpdate", function()
+    local root = self --[[@as tumble.Composite]]
+    while root.parent do
+      root = root.parent
+    end
+    local down = root == engine.world and self.mouse.down
+    if self.constraint and not (down and self.constraint.isActive) then release(self) end
+    local body = down and not wasDown and topmostUnder(self, engine.world)
+    wasDown = down
+    if body then grab(self, body, options.constraint) end
+    if self.constraint then self.constraint.pointA = self.mouse.position end
+  end)
+  return self
+end
+
+return MouseConstraint
