@@ -1,0 +1,80 @@
+local H = require("tests.support.helpers")
+local tumble = require("tumble")
+local Vector = tumble.Vector
+
+describe("a fast body", function()
+  it("never passes a thin wall, and trips a thin sensor on the way once", function()
+    H.forSeeds(60, function(random, seed)
+      local speed = ({ 100, 1000 })[seed] or random(5, 1200)
+      local angle, distance = seed <= 2 and 0 or random(0, 7), random(200, 3000)
+      local function at(along) return Vector.rotate({ along, 0 }, angle) end
+      local options = { velocity = at(speed), friction = 0.3 }
+      local shot = seed % 3 == 0 and H.randomBody(0, 0, random(2, 12), options) or H.ball(0, 0, 4, options)
+      local kind = seed % 4 == 3 and { isStatic = false, isKinematic = true } or {}
+      local wall = H.wall(at(distance).x, at(distance).y, 4, 4000, tumble.Common.extend({ angle = angle }, kind))
+      local gate = H.wall(at(distance / 2).x, at(distance / 2).y, 2, 400, { angle = angle, isSensor = true })
+      local hidden = H.wall(at(distance + 40).x, at(distance + 40).y, 2, 400, { angle = angle, isSensor = true })
+      local engine = H.space(tumble.Common.shuffle({ shot, wall, gate, hidden }))
+      local hits, crossings, ghosts = H.record(wall, "collisionStart"), H.record(gate, "collisionStart"), H.record(hidden, "collisionStart")
+      H.run(engine, math.ceil(distance / speed) + 2, function() assert(Vector.dot(shot.position, at(1)) < distance, "it passed") end)
+      assert.same({ 1, 0 }, { #crossings, #ghosts })
+      if shot.circleRadius then H.run(engine, 20) end
+      assert(#hits == 1 or not shot.circleRadius and #hits > 1, #hits .. " starts")
+      H.near(speed, hits[1].speed, 0.02 * speed)
+    end)
+  end)
+
+  it("stays inside thin walls and terrain while it bounces and spins", function()
+    H.forSeeds(12, function(random, seed)
+      local walls = seed % 2 == 0 and tumble.Bodies.terrain(0, 0, { { 0, 0 }, { 300, 0 }, { 300, 300 }, { 0, 300 }, { 0, 0 } })
+        or { H.wall(150, 0, 302, 2), H.wall(150, 300, 302, 2), H.wall(0, 150, 2, 302), H.wall(300, 150, 2, 302) }
+      local bodies = {}
+      for i = 1, 6 do
+        local options = { velocity = { random(-400, 400), random(-400, 400) }, angularVelocity = random(-1, 1), restitution = random() }
+        bodies[i] = H.randomBody(40 * i, 150, random(3, 15), options)
+      end
+      H.run(H.engine({ walls, bodies }), 200, function()
+        for _, body in ipairs(bodies) do
+          H.nearPoint(150, 150, body, 150)
+        end
+      end)
+    end)
+  end)
+
+  it("hits the first loose body in its way if it is a bullet", function()
+    H.forSeeds(10, function(random)
+      local speed = random(100, 1000)
+      local shot = H.ball(0, 0, 3, { isBullet = true, velocity = { speed, 0 }, mass = 0.01 })
+      local near, far = H.rectangle(1500, 0, 6, 100, { mass = 10 }), H.rectangle(1700, 0, 6, 100)
+      local engine, hits = H.space({ far, shot, near }), H.record(shot, "collisionStart")
+      H.run(engine, 20)
+      assert.equal(near, hits[1].other)
+      H.near(speed * 0.01 / 10.01, near.velocity.x, 0.02)
+      assert.equal(0, far.speed)
+    end)
+  end)
+
+  it("is swept up by a fast kinematic wall", function()
+    H.forSeeds(8, function(random)
+      local ball, wall = H.ball(1000, 0, 5), H.rectangle(0, 0, 4, 200, { isKinematic = true, velocity = { random(20, 500), 0 } })
+      H.run(H.space({ ball, wall }), 60, function() assert(ball.x > wall.x) end)
+    end)
+  end)
+
+  it("notices loose bodies when it is itself the sensor", function()
+    local shot, target = H.ball(0, 0, 2, { isSensor = true, velocity = { 700, 0 } }), H.box(1000, 0)
+    local engine, events = H.space({ shot, target }), H.record(target, "collisionStart collisionEnd")
+    H.run(engine, 5)
+    assert.same({ "collisionStart", "collisionEnd" }, { events[1].name, events[2].name, events[3] })
+  end)
+
+  it("is not deflected by a corner that it only passes", function()
+    H.forSeeds(20, function(random, seed)
+      local speed, clearance = random(3, 60), random(0.3, 3)
+      local options = { velocity = { speed, 0 } }
+      local body = seed % 2 == 0 and H.ball(-300, -10 - clearance, 10, options) or H.rectangle(-300, -10 - clearance, 20, 20, options)
+      H.run(H.space({ body, H.wall(0, 20, 40, 40) }), 120)
+      H.nearPoint(speed, 0, body.velocity, 1e-3)
+    end)
+  end)
+end)
