@@ -52,6 +52,8 @@ void tb_lua_read_field(lua_State *L, int index, const tb_label *label, const tb_
 static void read_view(lua_State *L, int index, const tb_label *label, const tb_field *fields,
                       char *record) {
     for (const tb_field *field = fields; field->name; field++) {
+        if (field->kind == TB_FIELD_INLINE)
+            read_view(L, index, label, field->fields, record + field->offset);
         lua_getfield(L, index, field->name);
         if (!lua_isnil(L, -1) && !field->read_only && field->kind != TB_FIELD_INLINE)
             tb_lua_read_field(L, -1, &(tb_label){label, field->name, 0}, field,

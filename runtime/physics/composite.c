@@ -83,6 +83,8 @@ void tb_composite_unlink(tb_object *object) {
  */
 static void stamp(tb_object *object, void *clock) {
     object->added = ++*(uint64_t *)clock;
+    if (object->type == TB_COMPOSITE)
+        tb_id_index_drop((tb_composite *)object); /* It had the old order. */
     if (object->type != TB_CONSTRAINT) return;
     tb_constraint_let_go((tb_constraint *)object);
     tb_constraint_grip((tb_constraint *)object);

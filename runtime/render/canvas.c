@@ -33,6 +33,9 @@ void tb_canvas_begin(tb_canvas *canvas, tb_vec size, tb_color background) {
     SDL_Rect area = {(int)canvas->area.min.x, (int)canvas->area.min.y,
                      (int)lround(size.x * canvas->view.scale),
                      (int)lround(size.y * canvas->view.scale)};
+    SDL_RendererInfo info;
+    canvas->whole_pixels =
+        SDL_GetRendererInfo(renderer, &info) == 0 && (info.flags & SDL_RENDERER_SOFTWARE);
     SDL_RenderSetClipRect(renderer, NULL);
     SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255);
     SDL_RenderClear(renderer);
@@ -108,6 +111,9 @@ static void fill_convex(tb_canvas *canvas, const tb_vec *points, int count, tb_c
     for (int i = 1; i + 1 < count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             tb_vec p = points[corner ? i + corner - 1 : 0];
+            /* The software renderer truncates an upright rectangle's corner and its size apart,
+             * which opens cracks between neighbours. */
+            if (canvas->whole_pixels) p = (tb_vec){floor(p.x + 0.5), floor(p.y + 0.5)};
             *vertex++ =
                 (SDL_Vertex){{(float)p.x, (float)p.y}, {color.r, color.g, color.b, color.a}};
         }

@@ -20,6 +20,7 @@ typedef struct tb_canvas {
     const tb_reader *reader;
     tb_view view;
     tb_bounds area; /* The pixels that are drawn on. */
+    bool whole_pixels;
 
     TB_ARRAY(tb_vec) path, clipped[2];
     TB_ARRAY(SDL_Vertex) vertices;

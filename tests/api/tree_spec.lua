@@ -216,7 +216,7 @@ describe("the composite tree", function()
             if kind == "body" and each.id == id and (not first or added[each] < added[first]) then first = each end
           end
         end
-        assert(first == group:get(id, "body"))
+        assert.equal(first, (group:get(id, "body")))
       end
     end)
   end)

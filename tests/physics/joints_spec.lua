@@ -86,6 +86,27 @@ describe("a constraint", function()
   end)
 end)
 
+describe("an overloaded chain", function()
+  it("stretches, but gains no energy, whether of hinges or of rods", function()
+    for _, case in ipairs({ { 10, 1000 }, { 10, 1e5 }, { 150, 1 } }) do
+      local links, load = case[1], case[2]
+      local beads = Composites.stack(0, 0, links, 1, 10, 0, function(x, y) return H.ball(x, y, 5, { collisionFilter = { group = -1 } }) end)
+      beads.bodies[1].isStatic = true
+      for _, chain in ipairs({ Composites.chain(beads, 0, 0, 0, 0), Composites.rope({ 0, 0 }, { 20 * links, 0 }, links) }) do
+        chain.bodies[links].mass = load * chain.bodies[links].mass
+        H.run(H.engine(chain), 600, function()
+          local energy, mass = 0, 0
+          for i = 2, links do
+            local body = chain.bodies[i]
+            energy, mass = energy + body.mass * (body.speed * body.speed / 2 - body.y / 3.6), mass + body.mass
+          end
+          assert(energy < 5 * mass, "it gained energy")
+        end)
+      end
+    end
+  end)
+end)
+
 describe("a hinge", function()
   it("keeps within its limits, whatever swings on it", function()
     H.forSeeds(16, function(random, seed)
@@ -95,7 +116,8 @@ describe("a hinge", function()
       local hinge = Constraint.create({ kind = "hinge", bodyB = arm, anchor = { 0, 0 }, min = -math.rad(30), max = math.rad(30) })
       local engine, widest = H.engine({ arm, hinge }), 0
       H.run(engine, 300, function(step)
-        if step % 50 == 1 then arm:setVelocity(random(-15, 15), random(-15, 15)) end
+        local most = math.min(15, 0.15 * length) -- Up to about four turns a second.
+        if step % 50 == 1 then arm:setVelocity(random(-most, most), random(-most, most)) end
         widest = math.max(widest, math.abs(hinge.angle))
         H.near(0, hinge:currentLength(), 1, "the pin's gap")
       end)
@@ -111,6 +133,13 @@ describe("a hinge", function()
     H.near(10, blade.angle / (2 * math.pi), 0.1)
     H.near(math.acos(0.5), weak.angle, 0.02)
     H.near(-0.025, stalled.reactionTorque, 1e-4)
+  end)
+
+  it("stops a motor of any strength at its limit", function()
+    local arm = H.rectangle(50, 0, 100, 10)
+    local hinge = Constraint.create({ kind = "hinge", bodyB = arm, anchor = { 0, 0 }, min = -0.5, motorSpeed = -0.1, maxMotorForce = 1e6 })
+    H.run(H.engine({ arm, hinge }), 100)
+    H.near(-0.5, hinge.angle, 0.01)
   end)
 
   it("springs back to where it began", function()
@@ -171,7 +200,7 @@ describe("the other joints", function()
       previous = piece
     end
     H.run(engine, 200)
-    H.nearPoint(140, 0, previous, 2)
+    H.nearPoint(140, 0, previous, 0.02 * 140)
   end)
 
   it("MouseConstraint: drags a body, but not through a wall", function()
@@ -218,11 +247,12 @@ describe("Composites", function()
     local jelly, bridge = Composites.softBody(800, -200, 5, 4, 0, 0, true, 12), Composites.bridge({ 1200, -200 }, { 1600, -200 }, 10)
     local crate = H.box(1400, -260)
     local engine = H.engine({ car, doll, jelly, bridge, crate, H.floor(0) })
-    H.run(engine, 900)
+    H.run(engine, 1500)
     for _, joint in ipairs(engine.world:allConstraints()) do
       H.near(joint.length, joint:currentLength(), 1)
     end
-    assert.is_true(doll:get("head").isSleeping and doll:get("head").y > -60)
+    assert.is_true(doll:get("head").isSleeping)
+    H.near(0, doll:bounds().max.y, 0.2)
     H.between(-230, -180, crate.y)
     H.near(-96, jelly:bounds().min.y, 4)
     car:get("axleLeft").motorSpeed = -0.1

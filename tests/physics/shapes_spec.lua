@@ -84,7 +84,11 @@ describe("shapes", function()
         deepest = math.max(deepest, overlap and overlap.depth or 0)
       end)
       assert.is_true(#hits > 0)
-      H.near(0, deepest, 1, "the deepest overlap")
+      -- A body that a first blow sets spinning can land a second within the step, which only the sweep
+      -- catches, and that allows a quarter of its inner radius.
+      H.near(0, deepest, 25 / 4, "the deepest overlap")
+      local last = Query.collides(body, { base })[1]
+      H.near(0, last and last.depth or 0, 0.1, "the last overlap")
     end)
   end)
 end)

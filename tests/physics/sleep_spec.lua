@@ -120,6 +120,14 @@ describe("sleeping", function()
     end)
   end)
 
+  it("comes to a ragdoll however it lands", function()
+    H.forSeeds(20, function(random)
+      local doll = tumble.Composites.ragdoll(0, -200):rotate(random(0, 7))
+      H.run(H.engine({ doll, H.floor(0) }), 1500) -- One left kneeling swings its arms for a while.
+      assert.is_true(doll:get("head").isSleeping)
+    end)
+  end)
+
   it("takes a body that leaves the engine's bounds, and tells of it once", function()
     local box = H.box(0, 0)
     local engine = H.engine(box, { bounds = { min = { -500, -500 }, max = { 500, 500 } }, enableSleeping = false })

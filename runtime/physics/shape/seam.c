@@ -34,7 +34,8 @@ static bool all_buried(const tb_manifold *m, const tb_piece *ground,
                        const tb_neighbors *neighbors) {
     for (int i = 0; i < m->count; i++) {
         tb_vecf surface = tb_add_scaledf(m->points[i].a, m->normal, ground->radius);
-        if (!is_buried(ground, surface, m->normal, neighbors)) return false;
+        bool in_play = m->points[i].distance < tb_manifold_distance(m) + BESIDE;
+        if (in_play && !is_buried(ground, surface, m->normal, neighbors)) return false;
     }
     return true;
 }

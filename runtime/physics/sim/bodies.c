@@ -80,7 +80,7 @@ static void take_traits(tb_sim *sim, int body, const tb_traits *traits) {
     b->air = loose ? traits->air : 0;
     b->gravity_scale = loose ? traits->gravity_scale : 0;
     pose->inverse_mass = loose ? traits->inverse_mass : 0;
-    pose->inverse_inertia = loose ? traits->inverse_inertia : 0;
+    pose->inverse_inertia = b->inverse_inertia = loose ? traits->inverse_inertia : 0;
     pose->filter = traits->filter;
     pose->flags = (pose->flags & ~(uint32_t)TB_BODY_TRAITS) | traits->flags;
     tb_pose_refresh(sim, body);
@@ -140,11 +140,10 @@ static bool collides_alike(const tb_sim *sim, int body, const tb_traits *traits)
 
 static bool moves_alike(const tb_sim *sim, int body, const tb_traits *traits) {
     const tb_sim_body *b = tb_sim_body_at(sim, body);
-    const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
     return (traits->flags & TB_BODY_DRIVEN) ||
            (b->air == traits->air && b->gravity_scale == traits->gravity_scale &&
-            pose->inverse_mass == traits->inverse_mass &&
-            pose->inverse_inertia == traits->inverse_inertia);
+            tb_sim_pose_at(sim, body)->inverse_mass == traits->inverse_mass &&
+            b->inverse_inertia == traits->inverse_inertia);
 }
 
 /* Contacts outlive the change where they can, so that a body which grows or turns static does not

@@ -54,6 +54,8 @@ static uint32_t nature_of(const tb_sim *sim, const tb_shape *a, const tb_shape *
            ((first | second) & TB_BODY_ONE_WAY ? TB_CONTACT_ONE_WAY : 0u);
 }
 
+static int sensor_part(const tb_shape *shape) { return shape->surface.sensor ? shape->part : -1; }
+
 /* Fills in all that follows from the two shapes, and joins the contact to their bodies. */
 static void set_up(tb_sim *sim, int id, int shape_a, int shape_b) {
     tb_contact *contact = tb_sim_contact_at(sim, id);
@@ -66,6 +68,8 @@ static void set_up(tb_sim *sim, int id, int shape_a, int shape_b) {
     contact->link.body[0] = a->body;
     contact->link.body[1] = b->body;
     contact->flags |= nature_of(sim, a, b);
+    contact->sensor_part[0] = sensor_part(a);
+    contact->sensor_part[1] = sensor_part(b);
     contact->slack = -1;
     contact->reach = b->piece->reach;
     contact->radius[0] = a->piece->radius;
@@ -125,8 +129,8 @@ void tb_contacts_renew(tb_sim *sim, int body) {
         int first = contact->shape[0];
         const tb_shape *a = tb_sim_shape_at(sim, first),
                        *b = tb_sim_shape_at(sim, contact->shape[1]);
-        if (!tb_shapes_may_pair(sim, a, b) ||
-            ((nature_of(sim, a, b) ^ contact->flags) & TB_CONTACT_SENSOR)) {
+        if (!tb_shapes_may_pair(sim, a, b) || sensor_part(a) != contact->sensor_part[0] ||
+            sensor_part(b) != contact->sensor_part[1]) {
             tb_contact_destroy(sim, id, TB_NOTICE_SEVERED);
             continue;
         }

@@ -15,6 +15,9 @@
 #define TB_ONE_WAY_FACING 0.5f
 #define TB_ONE_WAY_DEPTH 1.0f
 
+/* The margin of safety against a joint's pull making a spring too stiff for a substep. */
+#define TB_BRACING 4.0f
+
 typedef enum tb_contact_change {
     TB_CHANGE_NONE,
     TB_CHANGE_ACTIVITY, /* It gained or lost its manifold. */
@@ -92,6 +95,9 @@ tb_manifold tb_contact_manifold(const tb_contact *contact, tb_frame frame);
 /* joints.c: wakes its bodies and has it solved, if it can act. */
 void tb_joint_wake(tb_sim *sim, int joint);
 bool tb_joint_acts(const tb_sim *sim, const tb_joint *joint);
+
+/* Sets the inertia that the solver sees, from the pull of its joints in the last step. */
+void tb_brace_body(tb_sim *sim, int body, float h);
 
 /* touch.c */
 /* Notes that the contact has started or stopped touching, for tb_settle_contacts to report. */

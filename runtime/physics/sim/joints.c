@@ -87,3 +87,21 @@ void tb_sim_update_joint(tb_sim *sim, int index, const tb_joint_def *def) {
     if (collided && !def->collide) stop_colliding(sim, joint);
     if (!collided && def->collide) resume_colliding(sim, joint);
 }
+
+/* A light link under a heavy load is a stiff spring sideways, and one that swings faster than the
+ * substeps can follow flies apart. So while the load lasts, the link gets just the inertia that
+ * keeps it stable (after Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
+ * Multibody Dynamics", 2017). Under ordinary loads its own is more than that, and nothing changes.
+ */
+void tb_brace_body(tb_sim *sim, int body, float h) {
+    float needed = 0;
+    TB_EACH_JOINT (end, sim, body) {
+        const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
+        float pull = tb_lengthf((tb_vecf){joint->tied[0], joint->tied[1]}) +
+                     fabsf(joint->linear[0] + joint->linear[1] + joint->linear[2]);
+        if (!joint->broken)
+            needed += TB_BRACING * h * pull * (float)tb_length(joint->def.anchor[end & 1]);
+    }
+    float own = tb_sim_body_at(sim, body)->inverse_inertia;
+    tb_sim_pose_at(sim, body)->inverse_inertia = own / tb_maxf(needed * own, 1);
+}

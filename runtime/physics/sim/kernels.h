@@ -31,7 +31,9 @@ typedef struct tb_pass {
     float h, inverse_h;
     float carry_over; /* Scales the last step's impulses to this step's substep. */
     tb_softness loose, grounded;
-    atomic_bool *bouncy;
+    /* Preparing contacts raises it if any can bounce, bouncing if any did, and storing joints if
+     * any is strained. */
+    atomic_bool *alarm;
 } tb_pass;
 
 typedef struct tb_link_kernels {
@@ -42,7 +44,7 @@ typedef struct tb_link_kernels {
 typedef struct tb_kernels {
     int width;
     tb_link_kernels links[2]; /* By tb_link_kind. */
-    tb_job *bounce;           /* Sets `bouncy` if anything bounced. */
+    tb_job *bounce;
 } tb_kernels;
 
 extern const tb_kernels tb_kernels_4, tb_kernels_avx2;

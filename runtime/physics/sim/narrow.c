@@ -86,8 +86,9 @@ static bool look_ahead(const tb_piece *a, const tb_piece *b, approach *ahead, tb
     if (gap->distance > TB_MARGIN + tb_minf(tb_maxf(closing, 0) + ahead->swing, ahead->limit))
         return false;
     float target = TB_SLOP + ahead->swing;
-    if (gap->distance < TB_MARGIN + ahead->swing ||
-        fabsf(tb_crossf(gap->normal, ahead->motion)) < TB_MARGIN)
+    bool head_on = fabsf(tb_crossf(gap->normal, ahead->motion)) < TB_MARGIN;
+    if (head_on || gap->distance < target + TB_SLOP ||
+        (closing < gap->distance && gap->distance < TB_MARGIN))
         return true;
     tb_impact impact = tb_piece_cast(a, b, ahead->frame, ahead->motion, target);
     if (!impact.hit) return false;

@@ -59,6 +59,7 @@ typedef struct tb_sim_body {
     tb_pose start; /* Where the last step found it. */
     void *owner;   /* NULL in a free slot. */
     const tb_geometry *geometry;
+    float inverse_inertia; /* The pose record has less while the body is braced. */
     float air, gravity_scale;
     float inner, reach; /* As in the geometry. */
     float still_for;    /* Steps. */
@@ -161,6 +162,7 @@ typedef struct tb_contact {
     float friction, restitution, rolling, count;
     tb_quad impulses; /* Per substep: two normal, friction, rolling. */
 
+    int sensor_part[2];            /* Each shape's part if it is a sensor, or else -1. */
     float total_impulse, approach; /* Over the last step. */
     /* These pass from leader to leader: the step in which the pair began, and the owner's note. */
     unsigned began, event;

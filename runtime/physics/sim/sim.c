@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-#define STATE_ARRAYS(X)                                                               \
-    X(bodies)                                                                         \
-    X(poses)                                                                          \
-    X(shapes) X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) X(moving.nodes) \
+#define STATE_ARRAYS(X)                                                     \
+    X(bodies)                                                               \
+    X(poses)                                                                \
+    X(shapes)                                                               \
+    X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) X(moving.nodes) \
         X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
 
 bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks) {

@@ -56,6 +56,7 @@ typedef struct tb_sim_state {
     int kinematic_count, sensing_count; /* Bodies; shapes that are sensors or characters. */
     unsigned steps;
     float last_substep;
+    bool strained; /* Some joint pulled hard enough that its bodies may need bracing. */
 } tb_sim_state;
 
 typedef struct tb_sim {

@@ -7,6 +7,8 @@
 enum { STEPS_PER_LOOK = 8 };
 /* With nothing to hold it, a body this slow is drifting, not at rest. In px per step. */
 #define DRIFTING 1e-4
+/* Nor does a spring hold it that lingers this long at the end of a swing. In radians per step. */
+#define SLOW_SPRING 0.05f
 
 void tb_sim_rouse(tb_sim *sim, int body) {
     tb_sim_pose_at(sim, body)->place = sim->state.awake.count;
@@ -96,9 +98,17 @@ static bool motor_runs(const tb_drive *drive) {
     return drive->motor_force > 0 && drive->motor_speed != 0;
 }
 
+static bool is_slow(const tb_spring *spring) {
+    return spring->hold == TB_HOLD_SPRING && spring->omega < SLOW_SPRING;
+}
+
+static bool is_slow_spring(const tb_joint_def *def) {
+    return is_slow(&def->tie) || is_slow(&def->linear.spring) || is_slow(&def->angular.spring);
+}
+
 /* Queues a body's neighbours. Returns whether nothing about the body keeps it awake. */
 static bool visit_neighbors(tb_sim *sim, int body) {
-    bool held = false, driven = false;
+    bool held = false, restless = false;
     TB_EACH_CONTACT (end, sim, body) {
         const tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
         if (!(contact->flags & TB_CONTACT_ACTIVE)) continue;
@@ -109,13 +119,13 @@ static bool visit_neighbors(tb_sim *sim, int body) {
         const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
         if (!tb_joint_acts(sim, joint)) continue;
         visit(sim, joint->link.body[!(end & 1)]);
-        held = true;
-        driven = driven || motor_runs(&joint->def.linear) || motor_runs(&joint->def.angular);
+        held = held || !is_slow_spring(&joint->def);
+        restless = restless || motor_runs(&joint->def.linear) || motor_runs(&joint->def.angular);
     }
     const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
     const tb_motion *motion = &tb_sim_body_at(sim, body)->motion;
     bool drifting = !held && tb_length(motion->velocity) + fabs(motion->spin) > DRIFTING;
-    return (pose->flags & TB_BODY_OUTSIDE) || !(driven || drifting);
+    return (pose->flags & TB_BODY_OUTSIDE) || !(restless || drifting);
 }
 
 static void end_flood(tb_sim *sim, bool sleep) {

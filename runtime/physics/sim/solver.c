@@ -11,12 +11,13 @@
 #include <stdlib.h>
 
 /* Stiffness is given as the angle that the constraint's spring would turn through in a substep,
- * so that more substeps make everything firmer. */
+ * so that more substeps make everything firmer. One sweep a pass can follow a spring of up to 2
+ * along a chain; past that, long chains shake. The ground is no chain, and can have more. */
 #define CONTACT_PHASE 1.0f
 #define GROUND_PHASE 2.0f
 #define CONTACT_DAMPING 10.0f
-#define JOINT_PHASE 2.0f
-#define JOINT_DAMPING 2.0f
+#define JOINT_PHASE 1.75f
+#define JOINT_DAMPING 4.0f
 
 /* A bounce reaches one body further along a row with each round. */
 enum { BOUNCE_ROUNDS = 8, BODY_GRAIN = 1500, LOAD_GRAIN = 400, LINK_GRAIN = 192 };
@@ -26,7 +27,7 @@ typedef struct solver {
     tb_pass passes[2];
     int first_batch[2][TB_OVERFLOW + 2];
     float h;
-    atomic_bool bouncy;
+    atomic_bool alarm;
 } solver;
 
 const tb_kernels *tb_kernels_best(void) {
@@ -50,6 +51,8 @@ static void load_bodies(void *context, int begin, int end) {
         tb_sim_body *body = tb_sim_body_at(sim, index);
         const tb_sim_pose *pose = tb_sim_pose_at(sim, index);
         const tb_motion *m = &body->motion;
+        if (sim->state.strained || pose->inverse_inertia != body->inverse_inertia)
+            tb_brace_body(sim, index, s->h);
         if (body->air != air) { /* Neighbours in the list nearly always share it. */
             air = body->air;
             damping = (float)tb_decay(1.0 - air, s->h);
@@ -149,7 +152,7 @@ static bool set_up(solver *s) {
             .loose = joints ? tb_softness_of(JOINT_PHASE * per_phase, JOINT_DAMPING, h)
                             : tb_softness_of(CONTACT_PHASE * per_phase, CONTACT_DAMPING, h),
             .grounded = tb_softness_of(GROUND_PHASE * per_phase, CONTACT_DAMPING, h),
-            .bouncy = &s->bouncy};
+            .alarm = &s->alarm};
     }
     sim->state.last_substep = h;
     return true;
@@ -158,9 +161,9 @@ static bool set_up(solver *s) {
 static void bounce(solver *s) {
     int round = 0;
     do {
-        atomic_store_explicit(&s->bouncy, false, memory_order_relaxed);
+        atomic_store_explicit(&s->alarm, false, memory_order_relaxed);
         run_by_color(s, TB_CONTACTS, s->sim->kernels->bounce);
-    } while (atomic_load(&s->bouncy) && ++round < BOUNCE_ROUNDS);
+    } while (atomic_load(&s->alarm) && ++round < BOUNCE_ROUNDS);
 }
 
 static void break_joint(tb_sim *sim, int joint) {
@@ -185,7 +188,7 @@ bool tb_solve(tb_sim *sim) {
     tb_pool_run(sim->pool, load_bodies, &s, bodies, LOAD_GRAIN);
     run_all(&s, TB_JOINTS, joints->prepare);
     run_all(&s, TB_CONTACTS, contacts->prepare);
-    bool bouncy = atomic_load(&s.bouncy);
+    bool bouncy = atomic_load(&s.alarm);
 
     for (int substep = 0; substep < sim->settings.substeps; substep++) {
         if (bouncy) bounce(&s);
@@ -201,7 +204,9 @@ bool tb_solve(tb_sim *sim) {
         run_by_color(&s, TB_CONTACTS, contacts->relax);
     }
 
+    atomic_store(&s.alarm, false);
     run_all(&s, TB_JOINTS, joints->store);
+    sim->state.strained = atomic_load(&s.alarm);
     run_all(&s, TB_CONTACTS, contacts->store);
     report_flips(&s, TB_JOINTS, break_joint);
     report_flips(&s, TB_CONTACTS, tb_contact_flip);

@@ -2,11 +2,6 @@
  * leads, and only its start and end are reported. A sensor part counts as a body of its own. */
 #include "physics/sim/internal.h"
 
-static int sensor_part(const tb_sim *sim, const tb_contact *contact, int side) {
-    const tb_shape *shape = tb_sim_shape_at(sim, contact->shape[side]);
-    return shape->surface.sensor ? shape->part : -1;
-}
-
 /* Walks the other touching contacts of the same pair. Start with `*end` at 0. */
 static tb_contact *next_sibling(const tb_sim *sim, const tb_contact *contact, int *end) {
     const tb_sim_body *a = tb_sim_body_at(sim, contact->link.body[0]),
@@ -21,8 +16,8 @@ static tb_contact *next_sibling(const tb_sim *sim, const tb_contact *contact, in
         int near = *end & 1;
         if (other != contact && (other->flags & TB_CONTACT_TOUCHING) &&
             other->link.body[!near] == contact->link.body[!side] &&
-            sensor_part(sim, other, near) == sensor_part(sim, contact, side) &&
-            sensor_part(sim, other, !near) == sensor_part(sim, contact, !side))
+            other->sensor_part[near] == contact->sensor_part[side] &&
+            other->sensor_part[!near] == contact->sensor_part[!side])
             return other;
     }
 }

@@ -10,10 +10,14 @@
 
 #define PUSH_OUT_SPEED 1.5f /* The fastest that an overlap is undone, in px per step. */
 #define BOUNCE_SPEED 0.5f   /* Slower impacts do not bounce. */
+#define IMPACT_SPIN 2.5f    /* Radians per step. */
 #define OUT_OF_REACH 1e6f   /* A gap, or a speed, at which a point does nothing. */
-/* How much of a two-point contact's softness is in sinking alone. The rest lets it rock, and a
- * tall stack that can rock at every layer buckles. */
-#define SINKING_SHARE 0.95f
+/* A tall stack that can rock at every layer buckles. So this share of a two-point contact's
+ * softness is in sinking alone, which makes rocking ten times as stiff... */
+#define SINKING_SHARE 0.9f
+/* ...and since one sweep is too slow to follow that up a stack, rocking is over-relaxed by the
+ * factor 1 / (1 - this). It must stay under 2. */
+#define OVER_ROCKING 0.4f
 
 enum { BOUNCES = 1, ROLLS = 2 };
 
@@ -23,6 +27,7 @@ typedef struct contact_batch {
     wide arm_a[2], arm_b[2]; /* Each point's lever about each body, along the normal... */
     wide slide_a, slide_b;   /* ...and the lever of friction. */
     wide k[2], coupling;     /* The inverse effective mass of the two points. */
+    wide over_rocking;       /* What over-relaxing takes from its diagonal. */
     wide slide_mass, friction;
     wide gap[2];
     wide impulse[2], slide_impulse;
@@ -92,7 +97,8 @@ KERNEL_INLINE void solve_contact(contact_batch *c, pair *v, const wide k[2], wid
     wide error[2], change[2];
     opening(c, v, error);
     for (int i = 0; i < 2; i++) error[i] += bias[i];
-    solve_points(k, coupling, error, c->impulse, change);
+    wide over = only(least(c->impulse[0], c->impulse[1]) > 0, c->over_rocking);
+    solve_points((wide[]){k[0] - over, k[1] - over}, coupling + over, error, c->impulse, change);
     apply(v, &c->ends, normal_kick(c, change));
     for (int i = 0; i < 2; i++) c->impulse[i] += change[i];
 }
@@ -123,6 +129,15 @@ KERNEL_INLINE void measure_contact(contact_batch *c, const tb_contact *contacts,
     for (int i = 0; i < 2; i++) c->start_gap[i] = c->gap[i];
 }
 
+/* A blow at speed v can spin a body at up to v / 2 over its radius of gyration. The gaps are linear
+ * only for small turns, so a contact that could exceed IMPACT_SPIN takes the body to have more
+ * inertia. Otherwise a shard at 1,000 px a step would spin in place instead of stopping. */
+KERNEL_INLINE void resist_spin(contact_batch *c) {
+    wide limit = (4 * IMPACT_SPIN * IMPACT_SPIN) / most(c->approach * c->approach, all_of(1e-6f));
+    c->ends.inertia_a = least(c->ends.inertia_a, c->ends.mass_a * limit);
+    c->ends.inertia_b = least(c->ends.inertia_b, c->ends.mass_b * limit);
+}
+
 KERNEL_INLINE void weigh_contact(contact_batch *c, mask single) {
     const ends *e = &c->ends;
     wide mass = e->mass_a + e->mass_b;
@@ -132,6 +147,9 @@ KERNEL_INLINE void weigh_contact(contact_batch *c, mask single) {
                   e->inertia_b * c->arm_b[i] * c->arm_b[i];
     c->coupling = only(~single, mass + e->inertia_a * c->arm_a[0] * c->arm_a[1] +
                                     e->inertia_b * c->arm_b[0] * c->arm_b[1]);
+    wide rocking = (c->k[0] - c->coupling * (c->coupling / c->k[1])) *
+                   (c->k[1] / (c->k[0] + c->k[1] + 2 * c->coupling));
+    c->over_rocking = OVER_ROCKING * rocking;
     c->slide_mass = 1 / (mass + e->inertia_a * c->slide_a * c->slide_a +
                          e->inertia_b * c->slide_b * c->slide_b);
 }
@@ -164,7 +182,6 @@ static void prepare_contacts(void *context, int begin, int end) {
               impulses = GATHER_FIELD(contacts, impulses, ids);
         mask single = material.w < 2;
         measure_contact(c, contacts, ids, turns, apart, single);
-        weigh_contact(c, single);
         c->friction = material.x, c->restitution = material.y, c->rolling = material.z;
         c->impulse[0] = impulses.x * pass->carry_over;
         c->impulse[1] = impulses.y * pass->carry_over;
@@ -182,8 +199,10 @@ static void prepare_contacts(void *context, int begin, int end) {
         opening(c, &v, speed);
         c->approach =
             most(-choose(c->gap[1] + speed[1] < c->gap[0] + speed[0], speed[1], speed[0]), ZERO);
+        resist_spin(c);
+        weigh_contact(c, single);
     }
-    if (features & BOUNCES) atomic_store_explicit(pass->bouncy, true, memory_order_relaxed);
+    if (features & BOUNCES) atomic_store_explicit(pass->alarm, true, memory_order_relaxed);
 }
 
 static void warm_start_contacts(void *context, int begin, int end) {
@@ -223,8 +242,14 @@ static void solve_contacts(void *context, int begin, int end) {
     }
 }
 
-/* The same, rigid and without the push. A point that is still clear lets go, so that a body is not
- * slowed before it arrives. */
+/* The gap at which a point is not yet touching. For an impact it is next to nothing, so that all of
+ * the blow falls in the step that reports it. */
+KERNEL_INLINE wide clear_from(const contact_batch *c) {
+    return choose(c->approach > BOUNCE_SPEED, all_of(TB_SLOP / 10), all_of(TB_SLOP));
+}
+
+/* The same, rigid and without the push. A point that is clear and has not pushed yet stays out of
+ * it, so that a body is not slowed before it arrives. */
 static void relax_contacts(void *context, int begin, int end) {
     const tb_pass pass = *(const tb_pass *)context;
     for (int i = begin; i < end; i++) {
@@ -234,7 +259,8 @@ static void relax_contacts(void *context, int begin, int end) {
         opening(c, &moved, opened);
         for (int p = 0; p < 2; p++) {
             wide gap = c->gap[p] = c->start_gap[p] + opened[p];
-            bias[p] = choose(gap > TB_SLOP, all_of(OUT_OF_REACH), most(gap, ZERO) * pass.inverse_h);
+            bias[p] = choose((gap > clear_from(c)) & (c->impulse[p] <= 0), all_of(OUT_OF_REACH),
+                             most(gap, ZERO) * pass.inverse_h);
         }
         pair v = gather_pair(pass.velocities, &c->ends);
         solve_contact(c, &v, c->k, c->coupling, bias);
@@ -279,7 +305,7 @@ static void bounce_contacts(void *context, int begin, int end) {
         c->approach = most(c->approach, most(only(hits[0], -speed[0]), only(hits[1], -speed[1])));
         bounced = true;
     }
-    if (bounced) atomic_store_explicit(pass.bouncy, true, memory_order_relaxed);
+    if (bounced) atomic_store_explicit(pass.alarm, true, memory_order_relaxed);
 }
 
 static void store_contacts(void *context, int begin, int end) {
@@ -298,8 +324,8 @@ static void store_contacts(void *context, int begin, int end) {
             used |= 1 << lane;
         }
         wide gap = least(c->gap[0], c->gap[1]);
-        int touching =
-            lanes_of((c->total > 0) | (gap < TB_SLOP)) | (c->touching & lanes_of(gap < TB_PARTED));
+        int touching = lanes_of((c->total > 0) | (gap < clear_from(c))) |
+                       (c->touching & lanes_of(gap < TB_PARTED));
         pass->sim->flips[TB_CONTACTS].items[i] = (uint8_t)((touching ^ c->touching) & used);
     }
 }

@@ -7,8 +7,6 @@
 
 #include "physics/sim/kernels/wide.h"
 
-enum { TIED = TB_JOINT_POINT | TB_JOINT_LINE };
-
 typedef struct wide_spring {
     wide rate, scale;
     wide rigid; /* 1 if the relaxing pass applies. A real spring's push is meant to stay. */
@@ -38,7 +36,8 @@ typedef struct joint_batch {
     wide2 start_axis, axis;
     wide axial_a, axial_b; /* Levers along the axis. */
     wide_drive linear, angular;
-    wide start_angle, total_turn, impulse_limit;
+    wide2 reaction; /* The push at the anchor for a unit of angular impulse. */
+    wide angular_k, start_angle, total_turn, impulse_limit;
 } joint_batch;
 
 KERNEL_INLINE joint_batch *joint_batch_at(const tb_pass *pass, int i) {
@@ -67,12 +66,24 @@ KERNEL_INLINE kick axial_kick(const joint_batch *j, wide impulse) {
     return (kick){times(j->axis, impulse), j->axial_a * impulse, j->axial_b * impulse};
 }
 
-/* The angular drive is left out: it does not change as the bodies turn. */
+KERNEL_INLINE kick angular_kick(const joint_batch *j, wide impulse) {
+    kick k = tie_kick(j, times(j->reaction, impulse));
+    return (kick){k.push, k.turn_a + impulse, k.turn_b + impulse};
+}
+
+KERNEL_INLINE kick both(kick a, kick b) {
+    return (kick){plus(a.push, b.push), a.turn_a + b.turn_a, a.turn_b + b.turn_b};
+}
+
 KERNEL_INLINE kick whole_kick(const joint_batch *j) {
     kick k = tie_kick(j, j->impulse);
-    if (!(j->features & TB_JOINT_LINEAR)) return k;
-    kick axial = axial_kick(j, drive_impulse(&j->linear));
-    return (kick){plus(k.push, axial.push), k.turn_a + axial.turn_a, k.turn_b + axial.turn_b};
+    if (j->features & TB_JOINT_LINEAR) k = both(k, axial_kick(j, drive_impulse(&j->linear)));
+    if (j->features & TB_JOINT_ANGULAR) k = both(k, angular_kick(j, drive_impulse(&j->angular)));
+    return k;
+}
+
+KERNEL_INLINE wide2 tie_mass_times(const joint_batch *j, wide2 v) {
+    return (wide2){j->xx * v.x + j->xy * v.y, j->xy * v.x + j->yy * v.y};
 }
 
 KERNEL_INLINE void measure_axis(joint_batch *j, wide2 turn_a) {
@@ -88,7 +99,7 @@ KERNEL_INLINE void measure_axis(joint_batch *j, wide2 turn_a) {
     j->axial_b = cross(j->arm_b, j->axis);
 }
 
-KERNEL_INLINE void weigh_tie(joint_batch *j) {
+KERNEL_INLINE void weigh_tie(joint_batch *j, float h) {
     const ends *e = &j->ends;
     wide2 a = j->arm_a, b = j->arm_b;
     wide mass = e->mass_a + e->mass_b;
@@ -102,26 +113,48 @@ KERNEL_INLINE void weigh_tie(joint_batch *j) {
     if (!(j->features & (TB_JOINT_LINE | TB_JOINT_LINEAR))) return;
 
     wide2 n = {-j->axis.y, j->axis.x};
-    wide across = only(j->on_line, inverse(xx * n.x * n.x + 2 * xy * n.x * n.y + yy * n.y * n.y));
+    wide sideways = xx * n.x * n.x + 2 * xy * n.x * n.y + yy * n.y * n.y,
+         across = inverse(sideways);
     j->xx = choose(j->on_point, j->xx, across * n.x * n.x);
     j->xy = choose(j->on_point, j->xy, across * n.x * n.y);
     j->yy = choose(j->on_point, j->yy, across * n.y * n.y);
-    wide held = only(j->on_line, dot(j->impulse, n));
+    wide held = dot(j->impulse, n);
     j->impulse = (wide2){choose(j->on_point, j->impulse.x, held * n.x),
                          choose(j->on_point, j->impulse.y, held * n.y)};
+    if (!(j->features & TB_JOINT_LINEAR)) return;
+
+    /* A taut rod is a stiff spring sideways, and a chain of them under a heavy load would zigzag
+     * faster than the substeps can follow. A rod has no other use for its tie, so that damps what
+     * is beyond them, as an implicit step would. */
+    wide load = most(drive_impulse(&j->linear), -drive_impulse(&j->linear));
+    wide excess =
+        most(TB_BRACING * h * load * sideways / most(j->linear.position, all_of(1)) - 1, ZERO);
+    j->tie.scale = choose(j->on_point | j->on_line, j->tie.scale, excess / (1 + excess));
+}
+
+/* The angular drive turns the bodies about the anchor: each of its impulses comes with the push
+ * that keeps the tie as it is (a Schur complement). On its own it would see only the inertia about
+ * the centre of mass, and a long arm would swing through its limit or sag on its tie. */
+KERNEL_INLINE void weigh_angle(joint_batch *j, const pair *moved) {
+    const ends *e = &j->ends;
+    wide2 coupling = {e->inertia_a * j->arm_a.y + e->inertia_b * j->arm_b.y,
+                      -(e->inertia_a * j->arm_a.x + e->inertia_b * j->arm_b.x)};
+    wide alone = e->inertia_a + e->inertia_b;
+    j->reaction = tie_mass_times(j, coupling);
+    j->angular_k = most(alone - dot(coupling, j->reaction), alone * 1e-5f);
+    j->angular.position = j->start_angle + (moved->b.z - moved->a.z) + dot(j->reaction, j->gap);
 }
 
 /* Everything that follows from where the bodies are. */
-KERNEL_INLINE void measure_joint(joint_batch *j, const pair *moved) {
+KERNEL_INLINE void measure_joint(joint_batch *j, const pair *moved, float h) {
     wide2 turn_a = turn_of(moved->a.z);
     j->arm_a = turned(j->start_a, turn_a);
     j->arm_b = turned(j->start_b, turn_of(moved->b.z));
     j->gap = plus(plus(j->start_gap, relative(moved)),
                   minus(minus(j->arm_b, j->start_b), minus(j->arm_a, j->start_a)));
     if (j->features & (TB_JOINT_LINE | TB_JOINT_LINEAR)) measure_axis(j, turn_a);
-    if (j->features & TB_JOINT_ANGULAR)
-        j->angular.position = j->start_angle + (moved->b.z - moved->a.z);
-    weigh_tie(j);
+    weigh_tie(j, h);
+    if (j->features & TB_JOINT_ANGULAR) weigh_angle(j, moved);
 }
 
 KERNEL_INLINE void load_spring(wide_spring *to, int lane, const tb_spring *spring,
@@ -198,7 +231,7 @@ static void prepare_joints(void *context, int begin, int end) {
         j->impulse = times(xy(GATHER_FIELD(joints, tied, ids)), all_of(pass->carry_over));
         j->owed = (kick){{ZERO, ZERO}, ZERO, ZERO};
         j->total = (wide2){ZERO, ZERO};
-        measure_joint(j, &(pair){{ZERO, ZERO, ZERO, ZERO}, {ZERO, ZERO, ZERO, ZERO}});
+        measure_joint(j, &(pair){{ZERO, ZERO, ZERO, ZERO}, {ZERO, ZERO, ZERO, ZERO}}, pass->h);
     }
 }
 
@@ -208,7 +241,6 @@ static void warm_start_joints(void *context, int begin, int end) {
         const joint_batch *j = joint_batch_at(pass, i);
         pair v = gather_pair(pass->velocities, &j->ends);
         apply(&v, &j->ends, whole_kick(j));
-        if (j->features & TB_JOINT_ANGULAR) spin(&v, &j->ends, drive_impulse(&j->angular));
         scatter_pair(pass->velocities, &j->ends, v);
     }
 }
@@ -225,7 +257,10 @@ KERNEL_INLINE wide limit_impulse(wide held, wide room, wide speed, wide mass, co
 KERNEL_INLINE wide solve_drive(wide_drive *d, wide speed, wide k, const tb_pass *pass,
                                bool relaxing) {
     wide mass = inverse(k);
-    wide motor = within(d->motor_impulse - mass * (speed - d->motor_speed), d->motor_impulse_limit);
+    /* A motor stops at a limit by itself. A strong one would otherwise force its way into it. */
+    wide wanted = most(least(d->motor_speed, most(d->max - d->position, ZERO) * pass->inverse_h),
+                       least(d->min - d->position, ZERO) * pass->inverse_h);
+    wide motor = within(d->motor_impulse - mass * (speed - wanted), d->motor_impulse_limit);
     wide change = motor - d->motor_impulse;
     d->motor_impulse = motor;
 
@@ -246,30 +281,17 @@ KERNEL_INLINE wide solve_drive(wide_drive *d, wide speed, wide k, const tb_pass 
     return change;
 }
 
-KERNEL_INLINE wide2 tie_mass_times(const joint_batch *j, wide2 v) {
-    return (wide2){j->xx * v.x + j->xy * v.y, j->xy * v.x + j->yy * v.y};
+KERNEL_INLINE wide2 tie_speed(const joint_batch *j, const pair *v) {
+    return plus(relative(v), (wide2){v->a.z * j->arm_a.y - v->b.z * j->arm_b.y,
+                                     v->b.z * j->arm_b.x - v->a.z * j->arm_a.x});
 }
 
 /* The change in the tie's impulse that these velocities call for. */
 KERNEL_INLINE wide2 tie_change(const joint_batch *j, const pair *v, bool relaxing) {
-    wide2 speed = plus(relative(v), (wide2){v->a.z * j->arm_a.y - v->b.z * j->arm_b.y,
-                                            v->b.z * j->arm_b.x - v->a.z * j->arm_a.x});
+    wide2 speed = tie_speed(j, v);
     if (relaxing) return times(tie_mass_times(j, speed), -j->tie.rigid);
     wide2 rigid = minus(j->impulse, tie_mass_times(j, plus(speed, times(j->gap, j->tie.rate))));
     return minus(times(rigid, j->tie.scale), j->impulse);
-}
-
-/* The drive is solved as if the tie had already answered it (a Schur complement). Alone it would
- * see only the inertia about the centre of mass, and a long arm would swing through its limit. */
-KERNEL_INLINE void solve_angle(joint_batch *j, pair *v, const tb_pass *pass, bool relaxing) {
-    const ends *e = &j->ends;
-    wide2 coupling = {-(e->inertia_a * j->arm_a.y + e->inertia_b * j->arm_b.y),
-                      e->inertia_a * j->arm_a.x + e->inertia_b * j->arm_b.x};
-    wide alone = e->inertia_a + e->inertia_b;
-    wide k = alone -
-             (relaxing ? j->tie.rigid : j->tie.scale) * dot(coupling, tie_mass_times(j, coupling));
-    wide speed = v->b.z - v->a.z + dot(coupling, tie_change(j, v, relaxing));
-    spin(v, e, solve_drive(&j->angular, speed, most(k, alone * 1e-5f), pass, relaxing));
 }
 
 KERNEL_INLINE void solve_joint(joint_batch *j, pair *v, const tb_pass *pass, bool relaxing) {
@@ -280,8 +302,10 @@ KERNEL_INLINE void solve_joint(joint_batch *j, pair *v, const tb_pass *pass, boo
         wide speed = dot(relative(v), j->axis) + (v->b.z * j->axial_b - v->a.z * j->axial_a);
         apply(v, e, axial_kick(j, solve_drive(&j->linear, speed, k, pass, relaxing)));
     }
-    if (j->features & TB_JOINT_ANGULAR) solve_angle(j, v, pass, relaxing);
-    if (!(j->features & TIED)) return;
+    if (j->features & TB_JOINT_ANGULAR) {
+        wide speed = v->b.z - v->a.z + dot(j->reaction, tie_speed(j, v));
+        apply(v, e, angular_kick(j, solve_drive(&j->angular, speed, j->angular_k, pass, relaxing)));
+    }
     wide2 impulse = plus(j->impulse, tie_change(j, v, relaxing));
     if (j->features & TB_JOINT_BOUNDED) {
         wide size = root(dot(impulse, impulse));
@@ -309,7 +333,7 @@ static void relax_joints(void *context, int begin, int end) {
         joint_batch *j = joint_batch_at(&pass, i);
         kick before = whole_kick(j);
         pair moved = gather_pair(pass.deltas, &j->ends);
-        measure_joint(j, &moved);
+        measure_joint(j, &moved, pass.h);
         kick after = whole_kick(j);
         j->owed = (kick){minus(after.push, before.push), after.turn_a - before.turn_a,
                          after.turn_b - before.turn_b};
@@ -326,9 +350,21 @@ KERNEL_INLINE tb_quad drive_lane(const wide_drive *d, int lane, float last) {
     return (tb_quad){d->spring_impulse[lane], d->limit_impulse[lane], d->motor_impulse[lane], last};
 }
 
+/* Whether any lane asks a quarter of what would have a body braced. Looking costs too much to do
+ * for every body in every step. */
+KERNEL_INLINE bool is_strained(const joint_batch *j, float h) {
+    const ends *e = &j->ends;
+    wide2 whole = whole_kick(j).push;
+    wide pull = root(dot(whole, whole));
+    wide turning = pull * most(e->inertia_a * root(dot(j->start_a, j->start_a)),
+                               e->inertia_b * root(dot(j->start_b, j->start_b)));
+    return lanes_of(turning * (4 * TB_BRACING * h) > 1);
+}
+
 static void store_joints(void *context, int begin, int end) {
     const tb_pass *pass = context;
     float per_step = 1 / pass->sim->dt;
+    bool strained = false;
     for (int i = begin; i < end; i++) {
         const joint_batch *j = joint_batch_at(pass, i);
         const int *ids = pass->lanes + (size_t)i * LANES;
@@ -346,5 +382,7 @@ static void store_joints(void *context, int begin, int end) {
             broken |= (size[lane] > joint->def.break_force) << lane;
         }
         pass->sim->flips[TB_JOINTS].items[i] = (uint8_t)broken;
+        strained = strained || is_strained(j, pass->h);
     }
+    if (strained) atomic_store_explicit(pass->alarm, true, memory_order_relaxed);
 }
