@@ -11,6 +11,7 @@ CFLAGS ?= -O2 -g
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fexceptions -Iruntime -Ibindings
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_CFLAGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS)
+SAY = $(if $(QUIET),:,echo)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 sources = $(sort $(shell find $1 -name '*.c'))
@@ -23,24 +24,25 @@ HOST := $(call objects,runtime/input runtime/render runtime/platform runtime/app
 .DELETE_ON_ERROR:
 all: $(BUILD)/tumble $(BUILD)/tumble.so
 
-run: all
+run:
+	@$(MAKE) -s -j$$(nproc) all
 	@cd $(BUILD) && ./tumble run $(abspath $(GAME))
 
 clean:
 	rm -rf $(BUILD)
 
 $(BUILD)/tumble: $(MODULE) $(HOST)
-	@echo "LINK $@"
+	@$(SAY) "LINK $@"
 	@$(LINK) $^ -o $@ $(HOST_LIBS) $(JSON_LIBS) -lm
 
 # The program that loads the module supplies Lua.
 $(BUILD)/tumble.so: $(MODULE)
-	@echo "LINK $@"
+	@$(SAY) "LINK $@"
 	@$(LINK) -shared $^ -o $@ $(JSON_LIBS) -lm
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@mkdir -p $(@D)
-	@echo "CC $<"
+	@$(SAY) "CC $<"
 	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/runtime/physics/sim/kernels/avx2.o: EXTRA = $(AVX2)
@@ -50,7 +52,7 @@ $(BUILD)/obj/module_scripts.o: $(sort $(wildcard scripts/tumble/*.lua))
 $(BUILD)/obj/host_scripts.o: $(sort $(wildcard scripts/tumble/host/*.lua))
 $(BUILD)/obj/%_scripts.o: scripts/embed.sh $(BUILD)/config.mk
 	@mkdir -p $(@D)
-	@echo "EMBED $* scripts"
+	@$(SAY) "EMBED $* scripts"
 	@scripts/embed.sh tb_$*_scripts $(filter %.lua,$^) | $(COMPILE) -x c -c - -o $@
 
 # Making this file installs what the build needs; make then starts again with it.
@@ -59,7 +61,6 @@ $(BUILD)/config.mk: Makefile scripts/setup.sh
 	@mkdir -p $(@D)
 	@{ echo "LIBRARY_CFLAGS = $$(pkg-config --cflags luajit libcjson sdl2 SDL2_image SDL2_ttf | sed 's/\(^\| \)-I/ -isystem /g')"; \
 	   echo "HOST_LIBS = $$(pkg-config --libs luajit sdl2 SDL2_image SDL2_ttf)"; \
-	   echo "LUA_LIBS = $$(pkg-config --libs luajit)"; \
 	   echo "JSON_LIBS = $$(pkg-config --libs libcjson)"; \
 	   echo "FONT = $$(scripts/setup.sh font)"; \
 	   case $$($(CC) -dumpmachine) in x86_64*) echo "AVX2 = -mavx2";; esac; } >$@
@@ -67,5 +68,5 @@ $(BUILD)/config.mk: Makefile scripts/setup.sh
 ifneq ($(MAKECMDGOALS),clean)
 include $(BUILD)/config.mk
 -include $(MODULE:.o=.d) $(HOST:.o=.d)
--include tests/tests.mk
+include tests/tests.mk
 endif

@@ -1,0 +1,8 @@
+std = "luajit"
+max_line_length = 120
+exclude_files = { "build/" }
+
+files["games/"] = { globals = { "tumble" } }
+files["scripts/types/"] = { globals = { "tumble" }, unused = false, max_line_length = false }
+files["tests/**/*_spec.lua"] = { std = "+busted" }
+files["tests/bench/love/"] = { globals = { "love" } }

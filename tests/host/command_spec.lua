@@ -1,0 +1,163 @@
+local H = require("tests.support.helpers")
+local P = require("tests.support.process")
+local json = require("tumble").json
+
+describe("the command line", function()
+  local here
+  before_each(function() here = P.folder() end)
+  after_each(function() here:remove() end)
+
+  local function play(source, ...)
+    here:write("main.lua", source)
+    return here:tumble("run", ".", "--headless", ...)
+  end
+
+  it("explains wrong usage, with status 2", function()
+    for message, words in pairs({
+      ["Usage:"] = {},
+      ['did you mean "--steps"'] = { "run", ".", "--step", "1" },
+      ['did you mean "simulate"'] = { "simulat", "a.json" },
+      ["needs a whole number"] = { "run", ".", "--steps", "-1" },
+      ["needs --steps"] = { "simulate", "a.json" },
+      ["does not go with"] = { "check", "a.json", "--headless" },
+      ["needs a value"] = { "run", ".", "--screenshot" },
+    }) do
+      local result = here:tumble(unpack(words))
+      assert.equal(2, result.status)
+      H.contains(result.err, message)
+    end
+    assert.matches("^tumble %d+%.%d+%.%d+\n$", here:tumble("--version").out)
+    assert.equal(0, here:tumble("--help").status)
+    H.contains(here:tumble("run", ".").err, "no main.lua")
+  end)
+
+  it("checks levels", function()
+    here:write("odd.json", '{"bodis": []}')
+    here:write("bad.json", '{\n"bodies": 3}')
+    local good, lenient = here:tumble("check", H.fixture("car.json")), here:tumble("check", "odd.json")
+    assert.same({ 0, "", 0, 1 }, { good.status, good.err, lenient.status, here:tumble("check", "--strict", "odd.json").status })
+    H.contains(lenient.err, 'odd.json:1:2: warning: unknown key "bodis" (did you mean "bodies"?)')
+    local bad = here:tumble("check", "bad.json", "missing.json", H.fixture("car.json"))
+    assert.equal(1, bad.status)
+    H.contains(bad.err, "bad.json:2:11: error: bodies must be a list", "missing.json: error: no such file")
+    H.contains(here:script('truncate -s 65M big.json && "$TUMBLE" check big.json').err, "at most 64 MB")
+  end)
+
+  it("keeps a level's textures inside its game", function()
+    local level = '{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 1, "options": {"render": {"sprite": {"texture": "%s"}}}}]}'
+    here:write("game/main.lua", "")
+    here:write("game/levels/in.json", level:format("../art/a.png"))
+    here:write("game/levels/out.json", level:format("../../a.png"))
+    assert.equal(0, here:tumble("check", "game/levels/in.json").status)
+    H.contains(here:tumble("check", "game/levels/out.json").err, "inside the game's folder")
+  end)
+
+  it("simulates a level to the state that Lua gets, with or without AVX2", function()
+    local tumble = require("tumble")
+    local engine = H.engine(tumble.Level.load(H.fixture("level-v1.json")))
+    H.run(engine, 50)
+    local command = '"$TUMBLE" simulate --steps=50 ' .. P.quote(H.fixture("level-v1.json"))
+    local state = json.decode(here:script(command).out)
+    assert.same({ 50, engine:hash(), 16, 6 }, { state.steps, state.hash, #state.bodies, #state.constraints })
+    assert.same({ "ground", nil, 0, engine.world:get(0).x }, { state.bodies[1].id, state.bodies[1].mass, state.bodies[2].id, state.bodies[2].x })
+    assert.equal(state.hash, json.decode(here:script("TUMBLE_NO_AVX2=1 " .. command .. " --threads 3").out).hash)
+  end)
+
+  it("calls load once, update each step, and draw only for a screenshot", function()
+    local source = [[
+      local ball = tumble.Bodies.circle(0, 0, 5, { velocity = { 1, 0 }, frictionAir = 0 })
+      function tumble.load() tumble.world:add(ball) io.write("load ", table.concat(tumble.args, "+"), " ") end
+      function tumble.update(dt) io.write(dt * 60, ":", ball.x, " ") tumble.paused = ball.x >= 2 end
+      function tumble.draw() io.write("draw") end
+    ]]
+    assert.equal("load a+--b 1:0 1:1 1:2 1:2 ", play(source, "--steps", "4", "--", "a", "--b").out)
+    assert.equal("load  draw", play(source, "--steps", "0", "--screenshot", "s.png").out)
+  end)
+
+  it("finds a game's modules and levels from anywhere, and ends with its status", function()
+    here:write("a?b/lib/util.lua", "return 7")
+    here:write("a?b/levels/one.json", '{"id": "one"}')
+    here:write("a?b/toy.lua", 'print(tumble.Level.load("levels/one.json").id, require("tumble") == tumble) tumble.quit(require("lib.util"))')
+    local result = here:tumble("a?b/toy.lua", "--headless")
+    assert.same({ 7, "one\ttrue\n" }, { result.status, result.out })
+  end)
+
+  it("seeds the random numbers", function()
+    local function numbers(seed) return play("print(math.random(), tumble.Common.random())", "--steps", "0", "--seed", seed).out end
+    assert.equal(numbers(4), numbers(4))
+    assert.not_equal(numbers(4), numbers(5))
+  end)
+
+  it("prints a Lua error with its traceback, and exits 1", function()
+    local result = play("local function inner() error('100%s wrong') end\nfunction tumble.update()\n inner()\nend")
+    assert.equal(1, result.status)
+    H.contains(result.err, "main.lua:1: error: 100%s wrong", "stack traceback", "main.lua:3:")
+    for source, message in pairs({
+      ["x = = 1"] = "main.lua:1: error: unexpected symbol",
+      ["error()"] = "nil in place of a message",
+      ["local function f() return 1 + f() end f()"] = "stack overflow",
+      ["tumble.update = 3"] = "tumble.update must be a function",
+      ["tumble.graphics.circle(0, 0, 1)"] = "only inside tumble.draw",
+      ["tumble.input.down('spcae')"] = 'did you mean "space"',
+      ["tumble.Level.load('none.json')"] = "none.json: error: no such file",
+    }) do
+      result = play(source)
+      assert.equal(1, result.status)
+      H.contains(result.err, message)
+    end
+  end)
+
+  it("stops on Ctrl-C, whatever the script is doing", function()
+    for _, loop in ipairs({
+      "",
+      "while true do end",
+      "jit.off() while true do pcall(function() while true do end end) end",
+      "coroutine.wrap(function() while true do end end)()",
+    }) do
+      here:write("main.lua", 'io.open("ready", "w"):close() ' .. loop)
+      local result = here:script([[
+        rm -f ready; timeout -s KILL 20 "$TUMBLE" run . --headless & pid=$!
+        until [ -e ready ] || ! kill -0 $pid; do sleep 0.05; done; sleep 0.1; kill -INT $pid; wait $pid]])
+      assert.equal(130, result.status)
+    end
+  end)
+
+  it("plays headless, writes a screenshot and says so when there is no display", function()
+    local result = here:tumble("run", H.root .. "/games/hillclimb")
+    assert.equal(0, result.status)
+    H.contains(result.err, "no display", "screenshot.png")
+    assert.equal("a8dcf0", here:picture("screenshot.png")(400, 5))
+  end)
+
+  it("counts a tap between two steps as one press", function()
+    local result = play([[
+      local input, step = tumble.input, 0
+      input.bind({ jump = { "space", "up" } })
+      function tumble.update()
+        step = step + 1
+        io.write(input.pressed("jump") and "P" or "-", input.down("space") and "D" or "-", input.released("jump") and "R " or "- ")
+        if step == 1 or step == 3 then input.press("jump") end
+        if step == 1 or step == 5 then input.release("jump") end
+      end]], "--steps", "6")
+    assert.equal("--- PDR --- PD- -D- --R ", result.out)
+  end)
+
+  it("drives hillclimb to the flag", function()
+    assert.matches("^Finished in [%d.]+ s with %d+ of 12 coins", here:tumble(H.root .. "/games/hillclimb", "--headless", "--steps", "1500").out)
+  end)
+
+  it("runs every example in the manual", function()
+    local examples = 0
+    for path in P.shell("ls README.md docs/*.md"):gmatch("[^\n]+") do
+      for language, code in P.read(path):gmatch("```(%a+)\n(.-)```") do
+        if language == "lua" or language == "json" then
+          examples = examples + 1
+          here:write("example." .. language, code)
+          local result = here:tumble("example." .. language, "--headless", "--steps", "90", "--screenshot", "s.png")
+          assert.same({ path, 0, "" }, { path, result.status, result.err })
+        end
+      end
+    end
+    assert.is_true(examples >= 8)
+  end)
+end)

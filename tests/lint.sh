@@ -1,0 +1,37 @@
+#!/bin/sh
+# The linters, the type checker and the rules of layering: lint.sh C_FLAGS...
+set -u
+status=0
+fail() { echo "lint: $1" >&2; status=1; }
+
+c_files=$(find runtime bindings tests -name '*.[ch]' | sort)
+clang-format --dry-run --Werror $c_files || fail "run make format"
+
+# forbid PATTERN FOLDER...: nothing in the folders may include a header that matches.
+forbid() {
+    pattern=$1
+    shift
+    ! grep -rnE "^#include [<\"]($pattern)" "$@" || fail "that include points the wrong way"
+}
+forbid 'lua|lauxlib|support/|host/' runtime
+forbid 'cJSON' bindings $(ls -d runtime/* | grep -v runtime/level)
+forbid 'SDL|input/|render/|platform/|app/|host/' runtime/core runtime/physics runtime/level runtime/files bindings/support bindings/*.[ch]
+forbid 'level/|files/' runtime/core runtime/physics
+forbid 'files/' runtime/level
+forbid 'physics/' runtime/core
+forbid 'physics/(body|constraint|composite|engine|object|events)' runtime/physics/sim runtime/physics/shape
+forbid 'physics/sim/' runtime/physics/shape
+
+luacheck --quiet . || fail "luacheck"
+
+echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "$@" 2>&1 |
+    grep -vE '^[0-9]+ warnings? generated' && fail "clang-tidy"
+
+if command -v lua-language-server >/dev/null; then
+    logs=$(mktemp -d)
+    lua-language-server --check . --checklevel=Warning --logpath="$logs" >"$logs/out" || { cat "$logs/out"; fail "lua-language-server"; }
+    rm -rf "$logs"
+else
+    fail "lua-language-server is not on PATH; docs/contributing.md says where to get it"
+fi
+exit $status

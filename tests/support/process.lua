@@ -1,0 +1,69 @@
+-- Running the real program, and looking at what it drew.
+local assert = require("luassert")
+local ffi = require("ffi")
+local H = require("tests.support.helpers")
+
+local P = {}
+
+P.binary = H.root .. "/" .. (os.getenv("TUMBLE_BINARY") or "build/tumble")
+
+function P.quote(word) return "'" .. tostring(word):gsub("'", "'\\''") .. "'" end
+
+function P.read(path)
+  local file = assert(io.open(path, "rb"))
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+function P.shell(script)
+  local pipe = assert(io.popen(script))
+  local text = pipe:read("*a")
+  pipe:close()
+  return text
+end
+
+local Folder = {}
+Folder.__index = Folder
+
+-- The space in its name is on purpose.
+function P.folder() return setmetatable({ path = P.shell("mktemp -d -t 'tumble test.XXXXXX'"):gsub("\n", "") }, Folder) end
+
+function Folder:write(name, text)
+  P.shell("mkdir -p " .. P.quote((self.path .. "/" .. name):match("(.*)/")))
+  local file = assert(io.open(self.path .. "/" .. name, "wb"))
+  file:write(text)
+  file:close()
+end
+
+function Folder:remove() P.shell("rm -rf " .. P.quote(self.path)) end
+
+-- Runs a shell script here with no display, and $TUMBLE as the program.
+function Folder:script(script)
+  local status = P.shell(("cd %s && unset DISPLAY WAYLAND_DISPLAY && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
+    P.quote(self.path), P.quote(P.binary), script))
+  return { status = tonumber(status), out = P.read(self.path .. "/.out"), err = P.read(self.path .. "/.err") }
+end
+
+function Folder:tumble(...)
+  return self:script('timeout -s KILL 120 "$TUMBLE" ' .. table.concat(require("tumble").Common.map({ ... }, P.quote), " "))
+end
+
+ffi.cdef([[
+  typedef struct { uint32_t flags; void *format; int w, h, pitch; uint8_t *pixels; } Surface;
+  Surface *IMG_Load(const char *path);
+  void SDL_FreeSurface(Surface *surface);
+]])
+local sdl = ffi.load("libSDL2_image-2.0.so.0")
+
+-- Gives a function from x, y to "rrggbb", and the size. Screenshots are 24-bit.
+function Folder:picture(name)
+  local surface = sdl.IMG_Load(self.path .. "/" .. name)
+  assert(surface ~= nil, "no picture in " .. name)
+  local width, height, pitch = surface.w, surface.h, surface.pitch
+  local bytes = ffi.string(surface.pixels, pitch * height)
+  sdl.SDL_FreeSurface(surface)
+  return function(x, y) return ("%02x%02x%02x"):format(bytes:byte(y * pitch + 3 * x + 1, y * pitch + 3 * x + 3)) end, width, height
+end
+
+return P

@@ -1,0 +1,38 @@
+# Tests, linters and benchmarks. The Makefile includes this.
+
+UNIT := $(call objects,tests/c)
+JOBS := $(shell nproc)
+-include $(UNIT:.o=.d)
+
+$(BUILD)/unit: $(RUNTIME) $(UNIT)
+	@$(SAY) "LINK $@"
+	@$(LINK) $^ -o $@ $(JSON_LIBS) -lm
+
+# $(call variant,NAME,COMPILER,FLAGS,PROGRAMS) builds the programs another way, in $(BUILD)/NAME.
+variant = $(MAKE) -s -j$(JOBS) QUIET=1 BUILD=$(BUILD)/$1 CC=$2 CFLAGS='$3' $(addprefix $(BUILD)/$1/,$4)
+ADDRESS = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: test lint format bench
+test:
+	@scripts/setup.sh test
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/unit
+	@echo "Building with sanitizers, and with other compilers and options"
+	@$(call variant,address,$(CC),$(ADDRESS),unit tumble)
+	@$(call variant,thread,$(CC),-O1 -g -fsanitize=thread,unit)
+	@$(call variant,O0,$(CC),-O0,unit)
+	@$(call variant,clang,clang,-O3,unit)
+	@tests/run.sh $(BUILD)
+
+lint:
+	@scripts/setup.sh lint
+	@tests/lint.sh $(LANGUAGE) $(WARNINGS) $(LIBRARY_CFLAGS) $(AVX2) -DTB_FONT_FILE='"$(FONT)"'
+
+format:
+	@clang-format -i $(shell find runtime bindings tests -name '*.[ch]')
+
+$(BUILD)/box2d_peer: tests/bench/box2d_peer.c
+	$(CC) -O2 -std=c11 -D_GNU_SOURCE -I$(BOX2D3_PREFIX)/include $< -o $@ -L$(BOX2D3_PREFIX)/lib -lbox2d -lm -pthread
+
+bench: all $(if $(BOX2D3_PREFIX),$(BUILD)/box2d_peer)
+	@scripts/setup.sh test
+	@LUA_CPATH='$(BUILD)/?.so;;' BUILD=$(BUILD) luajit tests/bench/run.lua $(ONLY)
