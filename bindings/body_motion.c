@@ -36,21 +36,26 @@ static int get_draw_pose(lua_State *L) {
     return 3;
 }
 
-/* Matter.js lets a last argument of true make the jump the body's velocity as well. */
+/* Matter.js lets a last argument of true make the jump the body's velocity as well. That is how it
+ * moves platforms, so a kinematic body then travels there in the next step instead of jumping. */
 static int jump_to(lua_State *L, tb_body *body, tb_pose pose, int update_velocity) {
     tb_motion before = *body->motion;
     bool update = tb_lua_opt_bool(L, update_velocity, "updateVelocity", false);
-    tb_error err;
-    tb_lua_ensure(
-        L, tb_same(pose.position, before.pose.position) || tb_check_place(pose.position, &err),
-        &err);
-    tb_body_set_pose(body, pose);
-    if (!update) return 0;
     bool turned = pose.angle != before.pose.angle,
          moved = !tb_same(pose.position, before.pose.position);
-    tb_body_set_velocity(
-        body, moved || !turned ? tb_sub(pose.position, before.pose.position) : before.velocity,
-        turned ? pose.angle - before.pose.angle : before.spin);
+    tb_error err;
+    tb_lua_ensure(L, !moved || tb_check_place(pose.position, &err), &err);
+    tb_vec velocity =
+        moved || !turned ? tb_sub(pose.position, before.pose.position) : before.velocity;
+    double spin = turned ? pose.angle - before.pose.angle : before.spin;
+    if (update && body->state.settings.is_kinematic && body->object.engine) {
+        tb_body_steer(body, velocity, spin);
+        return 0;
+    }
+    tb_body_set_pose(body, pose);
+    if (update) tb_body_set_velocity(body, velocity, spin);
+    if (update && body->state.settings.is_static)
+        tb_lua_warn(L, "a static body has no velocity; a moving platform needs isKinematic");
     return 0;
 }
 

@@ -27,6 +27,7 @@ static int create(lua_State *L) {
     tb_body *a = opt_body(L, 2, &(tb_label){label, "bodyA", 0}),
             *b = opt_body(L, 3, &(tb_label){label, "bodyB", 0});
     tb_error err;
+    if (tb_constraint_has_idle_option(&def.settings, &err)) tb_lua_warn(L, "%s", err.message);
     tb_constraint *constraint TB_SCOPED(tb_release_scoped) =
         tb_constraint_create(&tb_lua_state_of(L)->ids, a, b, &def, &err);
     tb_lua_ensure(L, constraint, &err);

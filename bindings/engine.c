@@ -42,6 +42,8 @@ static void announce(lua_State *L, const char *name, double ms) {
 
 static void finish_update(tb_proxy **proxy) { (*proxy)->updating = false; }
 
+static void deliver(void *L) { tb_lua_deliver(L, 1); }
+
 static int update(lua_State *L) {
     tb_engine *engine = self(L);
     double ms =
@@ -54,8 +56,7 @@ static int update(lua_State *L) {
     lua_settop(L, 1);
     announce(L, "beforeUpdate", ms);
     tb_error err;
-    tb_lua_ensure(L, tb_engine_update(engine, ms, &err), &err);
-    tb_lua_deliver(L, 1);
+    tb_lua_ensure(L, tb_engine_update(engine, ms, deliver, L, &err), &err);
     announce(L, "afterUpdate", ms);
     return 1;
 }
@@ -128,6 +129,8 @@ static int restore(lua_State *L) {
     tb_error err;
     tb_lua_ensure(L, tb_snapshot_restore(*held, &tb_lua_state_of(L)->ids, &err), &err);
     tb_lua_relink_all(L, -1);
+    tb_lua_proxy(L, 1)->pinned = engine->events.before;
+    tb_lua_pin_events(L, engine);
     return 0;
 }
 

@@ -24,7 +24,7 @@ forbid 'physics/sim/' runtime/physics/shape
 
 luacheck --quiet . || fail "luacheck"
 
-echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "$@" 2>&1 |
+echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
     grep -vE '^[0-9]+ warnings? generated' && fail "clang-tidy"
 
 if command -v lua-language-server >/dev/null; then

@@ -163,14 +163,12 @@ typedef struct saved_view {
 
 static void restore_view(const saved_view *saved) { saved->canvas->view = saved->view; }
 
-static saved_view enter_world(lua_State *L) {
+static void enter_world(lua_State *L, const saved_view *saved) {
     const tb_host *host = tb_lua_host(L);
-    saved_view saved = {canvas_of(L), canvas_of(L)->view};
     tb_vec middle = tb_view_apply(
         host->screen, (tb_vec){host->settings.width / 2.0, host->settings.height / 2.0});
     double scale = host->screen.scale * host->zoom;
-    saved.canvas->view = (tb_view){scale, tb_add_scaled(middle, host->camera, -scale)};
-    return saved;
+    saved->canvas->view = (tb_view){scale, tb_add_scaled(middle, host->camera, -scale)};
 }
 
 static int draw_world(lua_State *L) {
@@ -180,13 +178,15 @@ static int draw_world(lua_State *L) {
         lua_replace(L, 1);
     }
     tb_composite *composite = tb_lua_check_object(L, 1, "composite", TB_COMPOSITE);
-    saved_view saved TB_SCOPED(restore_view) = enter_world(L);
+    saved_view saved TB_SCOPED(restore_view) = {canvas_of(L), canvas_of(L)->view};
+    enter_world(L, &saved);
     tb_draw_composite(saved.canvas, composite, tb_lua_state_of(L)->blend);
     return 0;
 }
 
 static int in_world(lua_State *L) {
-    saved_view saved TB_SCOPED(restore_view) = enter_world(L);
+    saved_view saved TB_SCOPED(restore_view) = {canvas_of(L), canvas_of(L)->view};
+    enter_world(L, &saved);
     lua_call(L, 0, 0);
     return 0;
 }

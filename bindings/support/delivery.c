@@ -58,53 +58,53 @@ static void note_removal(lua_State *L, const tb_event *event) {
     lua_pop(L, 2);
 }
 
-static void deliver_one(lua_State *L, tb_engine *engine, const tb_event *event, int pairs) {
-    if (event->kind == TB_BREAK) note_removal(L, event);
-    for (int i = 0; i < event->listener_count; i++)
-        tell(L, engine->events.listeners.items[event->first_listener + i], event);
-    if (!(engine->object.listens & 1u << event->kind)) return;
-    if (!is_collision(event->kind)) {
-        tell(L, (tb_listener){&engine->object, 0}, event);
-        return;
-    }
-    if (lua_isnil(L, pairs)) {
-        lua_newtable(L);
-        lua_replace(L, pairs);
-    }
+/* The engine's handlers get the pairs of one kind together, once the bodies' handlers have had them
+ * one by one. The batch waits in a slot, so that it outlives a handler that raises. */
+static void add_to_batch(lua_State *L, int index, const tb_event *event) {
+    tb_lua_slot_table(L, index, TB_SLOT_BATCH);
     push_pair(L, &event->pair);
-    lua_rawseti(L, pairs, (int)lua_objlen(L, pairs) + 1);
+    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    lua_pop(L, 1);
+    tb_lua_proxy(L, index)->batch = (int)event->kind + 1;
 }
 
-/* The engine's handlers get the pairs of one kind together, once the bodies' handlers have had them
- * one by one. */
-static void deliver_pairs(lua_State *L, int index, tb_event_kind kind, int pairs) {
+static void deliver_finished_batch(lua_State *L, int index) {
+    tb_proxy *proxy = tb_lua_proxy(L, index);
+    tb_engine *engine = (tb_engine *)proxy->object;
+    int kind = proxy->batch - 1;
+    if (kind < 0 || (int)tb_engine_peek(engine) == kind) return;
     lua_createtable(L, 0, 4);
-    lua_pushvalue(L, pairs);
+    tb_lua_get_slot(L, index, TB_SLOT_BATCH);
     lua_setfield(L, -2, "pairs");
-    tb_lua_put_number(L, "timestamp",
-                      ((tb_engine *)tb_lua_object(L, index))->settings.timing.timestamp);
+    tb_lua_put_number(L, "timestamp", engine->settings.timing.timestamp);
     lua_pushnil(L);
-    lua_replace(L, pairs);
+    tb_lua_set_slot(L, index, TB_SLOT_BATCH);
+    proxy->batch = 0;
     tb_lua_emit(L, index, tb_event_names[kind]);
+}
+
+static void deliver_one(lua_State *L, int index, const tb_event *event) {
+    tb_engine *engine = (tb_engine *)tb_lua_object(L, index);
+    bool to_engine = engine->object.listens & 1u << event->kind;
+    if (to_engine && is_collision(event->kind)) add_to_batch(L, index, event);
+    if (event->kind == TB_BREAK) note_removal(L, event);
+    for (int i = 0; i < event->listener_count; i++) tell(L, engine->events.listeners.items[event->first_listener + i], event);
+    if (to_engine && !is_collision(event->kind)) tell(L, (tb_listener){&engine->object, 0}, event);
 }
 
 void tb_lua_deliver(lua_State *L, int index) {
     tb_engine *engine = (tb_engine *)tb_lua_object(L, index);
-    tb_events *events = &engine->events;
+    const tb_events *events = &engine->events;
     if (!events->queue.count) return;
-    lua_pushnil(L);
-    int pairs = lua_gettop(L), round_end = events->queue.count, rounds = 0;
-    for (tb_event event; tb_engine_poll(engine, &event);) {
+    int round_end = events->queue.count, rounds = 0;
+    for (tb_event event; deliver_finished_batch(L, index), tb_engine_poll(engine, &event);) {
         if (events->next > round_end) {
             round_end = events->queue.count;
-            if (++rounds > MOST_ROUNDS)
-                tb_lua_fail(L, "runaway recursion: \"%s\" handlers keep causing more events",
-                            tb_event_names[event.kind]);
+            if (++rounds > MOST_ROUNDS) tb_lua_fail(L, "runaway recursion: \"%s\" handlers keep causing more events", tb_event_names[event.kind]);
         }
-        deliver_one(L, engine, &event, pairs);
-        if (!lua_isnil(L, pairs) && tb_engine_peek(engine) != event.kind)
-            deliver_pairs(L, index, event.kind, pairs);
+        deliver_one(L, index, &event);
     }
+    lua_pushnil(L);
     tb_lua_set_slot(L, index, TB_SLOT_PINNED);
 }
 
@@ -115,16 +115,7 @@ void tb_lua_pin_events(lua_State *L, tb_engine *engine) {
     tb_proxy *proxy = tb_lua_proxy(L, -1);
     unsigned done = proxy->pinned - events->before;
     tb_lua_slot_table(L, -1, TB_SLOT_PINNED);
-    for (int i = tb_maxi(events->next - 1, done <= (unsigned)events->queue.count ? (int)done : 0);
-         i < events->queue.count; i++) {
-        tb_event event = events->queue.items[i];
-        void *objects[] = {event.pair.bodies[0], event.pair.bodies[1], event.pair.parts[0],
-                           event.pair.parts[1],  event.constraint,     event.parent};
-        for (int k = 0; k < TB_COUNT_OF(objects); k++)
-            if (objects[k]) tb_lua_append(objects[k], L);
-        for (int k = 0; k < event.listener_count; k++)
-            tb_lua_append(events->listeners.items[event.first_listener + k].object, L);
-    }
+    tb_events_visit(events, tb_maxi(events->next - 1, done <= (unsigned)events->queue.count ? (int)done : 0), tb_lua_append, L);
     proxy->pinned = events->before + (unsigned)events->queue.count;
     lua_pop(L, 2);
 }

@@ -91,9 +91,8 @@ void tb_lua_drop_stale_lists(lua_State *L, const tb_object *from) {
         tb_lua_get_slot(L, -1, TB_SLOT_LISTS);
         for (int list = 0; list < LISTS && !lua_isnil(L, cache); list++) {
             double revision = number_in(L, cache, list, REVISION);
-            if (revision < 0 ||
-                revision == ((const tb_composite *)from)->members[list / 2].revision)
-                continue;
+            const tb_members *members = &((const tb_composite *)from)->members[list / 2];
+            if (revision < 0 || revision == members->revision) continue;
             lua_pushnil(L);
             lua_rawseti(L, cache, entry_of(list, LIST));
         }

@@ -17,6 +17,7 @@ typedef struct tb_proxy {
      */
     bool updating;
     unsigned pinned;
+    int batch; /* And one more than the kind of the pairs in TB_SLOT_BATCH, or 0. */
 } tb_proxy;
 
 /* Keys in an environment that scripts cannot write. */
@@ -27,7 +28,7 @@ typedef enum tb_lua_slot {
     TB_SLOT_BODY_B,
     TB_SLOT_HANDLERS,
     TB_SLOT_LISTS,
-    TB_SLOT_PINNED,
+    TB_SLOT_PINNED, TB_SLOT_BATCH,
     TB_SLOTS,
 } tb_lua_slot;
 

@@ -56,7 +56,7 @@ function Car:rescue(ground)
   local x, y = self.chassis:getPosition()
   local highest = math.huge
   for along = -260, 260, 130 do
-    local hit = tumble.Query.ray({ ground }, x + along, -10000, x + along, 10000)[1]
+    local hit = tumble.Query.ray({ ground }, { x + along, -10000 }, { x + along, 10000 })[1]
     highest = math.min(highest, hit and hit.point.y or y)
   end
   self.assembly:rotate(-self.chassis.angle, { x, y }):translate(0, highest - 90 - y)

@@ -32,7 +32,13 @@ function scenery.drawFlag(x, ground)
   graphics.line(x, ground, x, ground - 170, { stroke = "#444", lineWidth = 5 })
   for square = 0, 23 do
     local column, row = square % 6, math.floor(square / 6)
-    graphics.rectangle(x + 2 + 13 * column, ground - 170 + 13 * row, 13, 13, (column + row) % 2 == 0 and "#222" or "white")
+    graphics.rectangle(
+      x + 2 + 13 * column,
+      ground - 170 + 13 * row,
+      13,
+      13,
+      (column + row) % 2 == 0 and "#222" or "white"
+    )
   end
 end
 

@@ -95,6 +95,8 @@ static bool check_paths(const tb_command *command, bool verb_given, tb_error *er
         return TB_FAIL(err, "\"%s\" takes one path, got \"%.60s\" as well%s", verb,
                        command->paths[1],
                        command->verb == TB_RUN ? "; a game's own arguments go after --" : "");
+    if (command->screenshot && !tb_path_has_extension(command->screenshot, ".png"))
+        return TB_FAIL(err, "--screenshot writes a PNG, so its name must end in .png");
     return command->verb != TB_SIMULATE || command->steps >= 0 ||
            TB_FAIL(err, "\"simulate\" needs --steps");
 }

@@ -220,7 +220,7 @@ static void locate(locator *l, const tb_json *value, const trail *path) {
     for (int i = 0; (l->sieve[bit / 64] >> bit % 64 & 1) && i < s->report->count; i++) {
         if (l->marks[i].value != value) continue;
         place(&s->report->problems[i], s->start, l->marks[i].on_key ? key : s->at);
-        write_path(l->marks[i].on_key ? path->before : path, s->report->from_table,
+        write_path(l->marks[i].on_key && path ? path->before : path, s->report->from_table,
                    &s->report->problems[i]);
     }
     if (*s->at != '{' && *s->at != '[') {

@@ -174,6 +174,8 @@ static tb_constraint *load_constraint(tb_loader *l, const tb_json *json) {
          found_b = resolve_end(l, tb_read_member(json, "bodyB"), &b);
     tb_constraint *constraint = NULL;
     tb_error err;
+    if (tb_constraint_has_idle_option(&def.settings, &err))
+        tb_read_warning(&l->reading, json, "%s", err.message);
     if (found_a && found_b && l->reading.report->errors == errors_before &&
         !(constraint = tb_constraint_create(NULL, a, b, &def, &err)))
         tb_read_error(&l->reading, json, "%s", err.message);

@@ -135,6 +135,8 @@ static void unknown_key(tb_reading *r, const tb_json *member, const tb_field *fi
     size_t offset;
     tb_guess guess = {.word = member->string};
     if (r->report->count < TB_MAX_PROBLEMS) tb_field_offer_names(fields, &guess);
+    if (strcmp(guess.word, "type") == 0 && tb_field_find(fields, "kind", &offset))
+        guess.best = "kind";
     bool misplaced = options && tb_field_find(options, member->string, &offset);
     tb_read_warning(r, member, "unknown key \"%.60s\"%s", member->string,
                     misplaced ? " (it belongs inside \"options\")" : tb_guess_hint(&guess));

@@ -28,12 +28,20 @@ static void enter(tb_object *object, void *context) {
 
 static void activate_own(tb_object *object, void *unused) {
     (void)unused;
-    if (object->type == TB_CONSTRAINT) tb_constraint_publish((tb_constraint *)object);
+    if (object->type != TB_CONSTRAINT) return;
+    tb_constraint_follow_parts((tb_constraint *)object);
+    tb_constraint_publish((tb_constraint *)object);
 }
 
 static void activate_waiting(tb_object *object, void *unused) {
     (void)unused;
     if (object->type != TB_BODY) return;
+    for (int i = 0; i < ((tb_body *)object)->parts.count; i++) {
+        for (tb_grip *grip = ((tb_body *)object)->parts.items[i]->grips, *next; grip; grip = next) {
+            next = grip->next;
+            if (grip->constraint->object.engine == object->engine) tb_constraint_follow_parts(grip->constraint);
+        }
+    }
     TB_EACH_GRIP (grip, (tb_body *)object)
         if (!grip->constraint->state.slot) tb_constraint_publish(grip->constraint);
 }

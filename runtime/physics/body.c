@@ -5,6 +5,8 @@
 #include "physics/engine.h"
 #include "physics/units.h"
 
+#include <string.h>
+
 const char *const tb_shape_names[] = {"rectangle", "circle",  "polygon", "fromVertices",
                                       "trapezoid", "capsule", "terrain", "compound",
                                       "marker",    NULL};
@@ -177,7 +179,8 @@ bool tb_body_configure(tb_body *body, const tb_body_settings *settings, tb_error
     if (body->motion && now.fixed_rotation && !old.fixed_rotation)
         tb_body_set_velocity(body, body->motion->velocity, 0);
     tb_fields_release(tb_body_settings_fields, &old);
-    tb_body_publish(body);
+    /* A change of looks is no business of the simulation's, which would go through every part. */
+    if (memcmp((char *)&old, (char *)&now, offsetof(tb_body_settings, render)) != 0) tb_body_publish(body);
     return true;
 }
 

@@ -64,7 +64,8 @@ typedef struct tb_body_state {
     tb_motion own;                 /* Outside a world. A part has here its pose within the whole. */
     int slot;                      /* In its engine's simulation. */
     uint8_t kind;
-    bool asleep; /* It will enter its next world asleep. */
+    bool asleep;   /* It will enter its next world asleep. */
+    bool dropping; /* A character that will drop through in its next move. */
 } tb_body_state;
 
 /* One end of a constraint, in the list of the body that it holds. */
@@ -110,6 +111,8 @@ double tb_body_inverse_inertia(const tb_body *body);
 /* These take finite values within the limits in units.h, and a body that is not a part. */
 void tb_body_set_pose(tb_body *body, tb_pose pose);
 void tb_body_set_velocity(tb_body *body, tb_vec velocity, double spin);
+/* As tb_body_set_velocity, for the next step alone. */
+void tb_body_steer(tb_body *body, tb_vec velocity, double spin);
 void tb_body_set_force(tb_body *body, tb_vec force, double torque);
 /* `arm` runs from the centre of mass to where it acts. */
 void tb_body_apply_force(tb_body *body, tb_vec arm, tb_vec force);

@@ -107,5 +107,12 @@ void tb_body_set_asleep(tb_body *body, bool asleep) {
 }
 
 void tb_body_drop_through(tb_body *body) {
+    body->state.dropping = body->state.settings.is_character;
     if (sim_of(body)) tb_sim_drop_through(sim_of(body), body->state.slot);
+}
+
+void tb_body_steer(tb_body *body, tb_vec velocity, double spin) {
+    tb_body_set_velocity(body, clamped(velocity, TB_MAX_SPEED),
+                         tb_clamp(spin, -TB_MAX_SPIN, TB_MAX_SPIN));
+    if (sim_of(body)) tb_sim_body_at(sim_of(body), body->state.slot)->steered = true;
 }

@@ -10,11 +10,13 @@
 #define CRUSHED_DEPTH 1.0f
 enum { MOST_SLIDES = 6, MOST_PUSHES = 12 };
 
-const tb_slide_options tb_slide_defaults = {.max_slope = 50 * TB_PI / 180, .snap = NAN};
+const tb_slide_options tb_slide_defaults = {
+    .max_slope = 50 * TB_PI / 180, .snap = NAN, .step_height = 2};
 
 const tb_field tb_slide_fields[] = {
     {"maxSlope", TB_FIELD_NUMBER, offsetof(tb_slide_options, max_slope), .max = TB_PI / 2},
     {"snap", TB_FIELD_NUMBER, offsetof(tb_slide_options, snap), .max = 1e4},
+    {"stepHeight", TB_FIELD_NUMBER, offsetof(tb_slide_options, step_height), .max = 1e4},
     {"dropThrough", .kind = TB_FIELD_BOOL, .offset = offsetof(tb_slide_options, drop_through)},
     {0},
 };
@@ -34,7 +36,8 @@ typedef struct mover {
     tb_vecf at; /* From where it started. */
     tb_vecf velocity, up;
     float floor_cosine;
-    tb_slide *out;
+    tb_slide out;
+    bool trying; /* This is a copy, to see how a move would go; it pushes nothing. */
 } mover;
 
 typedef struct bump {
@@ -48,6 +51,14 @@ static tb_frame frame_now(const mover *m, const obstacle *o) {
 }
 
 static bool facing_up(tb_vecf local_normal) { return -local_normal.y > TB_ONE_WAY_FACING; }
+
+/* What rests on the character's head must not hold it back as it walks. */
+static bool rests_on(const mover *m, const obstacle *o) {
+    if (!tb_body_is_loose(o->body) || tb_dotf(m->velocity, m->up) > 0) return false;
+    tb_gap gap = tb_piece_gap(o->piece, o->own, o->start);
+    return gap.distance < 3 * SKIN &&
+           -tb_dotf(tb_frame_turn(o->turn, gap.normal), m->up) >= m->floor_cosine;
+}
 
 /* A one-way body counts only if the character is not already in it. One that is rising may have
  * got in by its own speed. */
@@ -76,7 +87,7 @@ static bool gather_from(mover *m, const tb_sim *sim, const tb_tree *tree, const 
                       tb_frame_between(body->motion->pose, pose),
                       {0, 0, its->c, its->s},
                       body->state.settings.one_way};
-        if (counts(&o, drop_through) && !TB_PUSH(m->obstacles, o)) return false;
+        if (counts(&o, drop_through) && !rests_on(m, &o) && !TB_PUSH(m->obstacles, o)) return false;
     }
     return true;
 }
@@ -158,14 +169,15 @@ static float push(const mover *m, tb_body *loose, tb_vecf normal) {
     if (own >= its) return (float)own;
     double mass = m->body->state.mass,
            shared = (own * mass + its * loose->state.mass) / (mass + loose->state.mass);
-    tb_body_apply_impulse(loose, (tb_vec){0, 0},
-                          tb_mul(tb_widen(normal), (shared - its) * loose->state.mass));
+    if (!m->trying)
+        tb_body_apply_impulse(loose, (tb_vec){0, 0},
+                              tb_mul(tb_widen(normal), (shared - its) * loose->state.mass));
     return (float)shared;
 }
 
 static void land(mover *m, bump hit) {
-    m->out->floor = hit.obstacle->body;
-    m->out->floor_normal = tb_widen(hit.normal);
+    m->out.floor = hit.obstacle->body;
+    m->out.floor_normal = tb_widen(hit.normal);
     if (tb_dotf(m->velocity, m->up) < 0) m->velocity = without(m->velocity, m->up);
 }
 
@@ -177,10 +189,10 @@ static tb_vecf deflect(mover *m, bump hit, tb_vecf motion) {
         return tb_add_scaledf(level, m->up, -tb_dotf(level, normal) / tb_dotf(m->up, normal));
     }
     if (is_floor(m, tb_mulf(normal, -1))) {
-        m->out->ceiling = hit.obstacle->body;
+        m->out.ceiling = hit.obstacle->body;
     } else {
-        m->out->wall = hit.obstacle->body;
-        m->out->wall_normal = tb_widen(normal);
+        m->out.wall = hit.obstacle->body;
+        m->out.wall_normal = tb_widen(normal);
     }
     /* A slope too steep to stand on is no ramp either: running at it is like running at a wall. */
     if (tb_dotf(normal, m->up) > 0 &&
@@ -212,6 +224,49 @@ static bump floor_within(const mover *m, float distance) {
     return hit.obstacle && is_floor(m, hit.normal) ? hit : (bump){0};
 }
 
+static bool settle_within(mover *m, float distance) {
+    bump under = floor_within(m, distance);
+    m->out.floor = NULL;
+    if (!under.obstacle) return false;
+    stop_at(m, under, tb_mulf(m->up, -distance));
+    land(m, under);
+    return true;
+}
+
+static mover trial_of(const mover *m) {
+    mover trial = *m;
+    trial.trying = true;
+    return trial;
+}
+
+/* Between two slopes that are each too steep, there is still something to stand on. */
+static void notice_wedge(mover *m) {
+    mover trial = trial_of(m);
+    trial.out.wall = NULL;
+    slide(&trial, tb_mulf(m->up, -10 * SKIN));
+    if (!trial.out.wall || tb_dotf(tb_subf(m->at, trial.at), m->up) > SKIN) return;
+    m->out.floor = trial.out.wall;
+    m->out.floor_normal = tb_widen(m->up);
+    m->velocity = without(m->velocity, m->up);
+}
+
+/* Goes up, across and down instead, if a wall is in the way and that gets further. */
+static bool step_over(mover *m, tb_vecf motion, float height) {
+    tb_vecf level = without(motion, m->up);
+    mover straight = trial_of(m), over = trial_of(m);
+    slide(&straight, motion);
+    if (!straight.out.wall) return false;
+    slide(&over, tb_mulf(m->up, height + SKIN));
+    over.out.ceiling = NULL;
+    slide(&over, level);
+    if (!settle_within(&over, height + 4 * SKIN) ||
+        tb_dotf(tb_subf(over.at, straight.at), level) <= SKIN * tb_lengthf(level))
+        return false;
+    over.trying = false;
+    *m = over;
+    return true;
+}
+
 static void stand_on(tb_body *floor, const tb_body *body, const tb_sim *sim) {
     tb_vec weight =
         tb_mul(sim->settings.gravity, body->state.mass * body->state.settings.gravity_scale);
@@ -220,8 +275,8 @@ static void stand_on(tb_body *floor, const tb_body *body, const tb_sim *sim) {
             floor, tb_sub(body->motion->pose.position, floor->motion->pose.position), weight);
 }
 
-static void finish(const mover *m, tb_sim *sim) {
-    tb_body *floor = m->out->floor;
+static void finish(mover *m, tb_sim *sim) {
+    tb_body *floor = m->out.floor;
     tb_sim_body *moving = tb_sim_body_at(sim, m->body->state.slot);
     moving->motion.pose.position = tb_add(moving->motion.pose.position, tb_widen(m->at));
     moving->motion.velocity = (tb_vec){0, 0};
@@ -229,9 +284,10 @@ static void finish(const mover *m, tb_sim *sim) {
     moving->start.position = moving->motion.pose.position;
     moving->gliding = true;
     moving->carrier = floor ? floor->state.slot : 0;
+    moving->carrier_serial = tb_sim_body_at(sim, moving->carrier)->serial;
     tb_sim_edited(sim, m->body->state.slot);
     if (floor) stand_on(floor, m->body, sim);
-    m->out->velocity = tb_widen(m->velocity);
+    m->out.velocity = tb_widen(m->velocity);
 }
 
 static bool become_character(tb_body *body, tb_error *err) {
@@ -254,20 +310,19 @@ bool tb_body_move_and_slide(tb_body *body, tb_vec velocity, const tb_slide_optio
     mover m = {.body = body,
                .velocity = tb_narrow(velocity),
                .up = tb_narrow(up),
-               .floor_cosine = (float)slope.c,
-               .out = out};
+               .floor_cosine = (float)slope.c};
     double climb = fabs(tb_cross(velocity, up)) * slope.s / slope.c;
     float snap = (float)(isnan(options->snap) ? climb + 1 : options->snap) + 3 * SKIN;
-    double reach = tb_length(velocity) + climb + snap + body->state.geometry->inner;
-    *out = (tb_slide){0};
+    double reach =
+        tb_length(velocity) + climb + snap + options->step_height + body->state.geometry->inner;
 
     bool ok = gather(&m, sim, reach, false);
-    out->crushed = ok && get_clear(&m) > CRUSHED_DEPTH;
-    if (out->crushed) m.at = (tb_vecf){0, 0};
+    m.out.crushed = ok && get_clear(&m) > CRUSHED_DEPTH;
+    if (m.out.crushed) m.at = (tb_vecf){0, 0};
     bump under = floor_within(&m, 3 * SKIN);
     bool grounded = under.obstacle, jumping = tb_dotf(m.velocity, m.up) > 0;
     tb_vecf motion = m.velocity;
-    if (ok && options->drop_through) {
+    if (ok && (options->drop_through || body->state.dropping)) {
         /* Far enough in that the platform will not count next time either. */
         if (grounded && under.obstacle->one_way && !jumping)
             motion = tb_add_scaledf(
@@ -276,15 +331,15 @@ bool tb_body_move_and_slide(tb_body *body, tb_vec velocity, const tb_slide_optio
         ok = gather(&m, sim, reach, true);
     }
     if (ok) {
-        slide(&m, motion);
-        float depth = grounded ? snap : 3 * SKIN;
-        under = jumping ? (bump){0} : floor_within(&m, depth);
-        out->floor = NULL;
-        if (under.obstacle) {
-            stop_at(&m, under, tb_mulf(m.up, -depth));
-            land(&m, under);
-        }
+        if (!grounded || jumping || !step_over(&m, motion, (float)options->step_height))
+            slide(&m, motion);
+        if (jumping)
+            m.out.floor = NULL;
+        else if (!settle_within(&m, grounded ? snap : 3 * SKIN))
+            notice_wedge(&m);
         finish(&m, sim);
+        body->state.dropping = false;
+        *out = m.out;
     }
     TB_RELEASE(m.obstacles);
     return ok || TB_NO_MEMORY(err);

@@ -4,8 +4,9 @@
 #include "physics/body.h"
 
 typedef struct tb_slide_options {
-    double max_slope; /* The steepest floor, in radians. */
-    double snap;      /* How far down to keep to the floor. NaN: enough for that slope. */
+    double max_slope;   /* The steepest floor, in radians. */
+    double snap;        /* How far down to keep to the floor. NaN: enough for that slope. */
+    double step_height; /* The tallest ledge that it walks onto. */
     bool drop_through;
 } tb_slide_options;
 

@@ -189,7 +189,7 @@ static void take_out(tb_object *object, bool departing) {
         if (engine) tb_engine_dismiss(engine, object);
     }
     detach(object);
-    if (had_a_say) tb_engine_review_levels(engine);
+    if (had_a_say) tb_engine_review_levels(engine, &((tb_composite *)object)->world);
 }
 
 bool tb_composite_add(tb_composite *composite, tb_object *object, tb_error *err) {
@@ -206,7 +206,7 @@ bool tb_composite_add(tb_composite *composite, tb_object *object, tb_error *err)
         tb_retain(object);
     attach(composite, object);
     if (to && to != from) tb_engine_admit(to, object);
-    if (sets_world(object)) tb_engine_review_levels(to);
+    if (sets_world(object)) tb_engine_review_levels(to, &((tb_composite *)object)->world);
     tb_release(object);
     return true;
 }

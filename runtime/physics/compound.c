@@ -14,9 +14,7 @@ bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *er
         weighted =
             tb_add_scaled(weighted, tb_sub(portions[i].pose.position, origin), portions[i].mass);
     }
-    out->centre = out->mass > 0
-                      ? tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass})
-                      : origin;
+    out->centre = tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass});
 
     tb_sketch sketch = {0};
     for (int i = 0; i < count; i++) {
@@ -33,7 +31,7 @@ bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *er
 static bool add_leaf(tb_body *leaf, tb_objects *leaves, tb_map *seen, tb_error *err) {
     if (tb_map_get(seen, (uintptr_t)leaf))
         return TB_FAIL(err, "a body is listed twice among the parts");
-    if (leaf->state.kind == TB_MARKER) return TB_FAIL(err, "a marker cannot be a part");
+    if (leaf->state.geometry->area == 0) return TB_FAIL(err, "terrain and markers have no mass, so they cannot be parts");
     return (tb_map_set(seen, (uintptr_t)leaf, 1) && TB_PUSH(*leaves, &leaf->object)) ||
            TB_NO_MEMORY(err);
 }

@@ -70,19 +70,23 @@ static void fill_defaults(tb_constraint_state *state) {
     state->angles[1] = b.angle;
 }
 
+/* An end on a part is the same place on its whole. The points must be those of now. */
+static void hold_whole(tb_constraint_state *state, int side) {
+    tb_body *part = state->bodies[side];
+    if (!part || !part->whole) return;
+    tb_pose from = pose_of(part), to = pose_of(part->whole);
+    state->bodies[side] = part->whole;
+    state->angles[side] = to.angle;
+    state->settings.points[side] = tb_add(state->settings.points[side], tb_sub(from.position, to.position));
+    state->settings.reference_angle += (side ? 1 : -1) * (to.angle - from.angle);
+}
+
 tb_constraint *tb_constraint_create(tb_ids *ids, tb_body *a, tb_body *b,
                                     const tb_constraint_def *def, tb_error *err) {
     tb_constraint_state state = {.settings = def->settings, .bodies = {a, b}};
     if (!check_bodies(a, b, err)) return NULL;
     place_ends(&state.settings, state.bodies, def->anchor);
-    for (int side = 0; side < 2; side++) {
-        tb_body *part = state.bodies[side];
-        if (!part || !part->whole) continue;
-        state.bodies[side] = part->whole;
-        state.settings.points[side] =
-            tb_add(state.settings.points[side],
-                   tb_sub(pose_of(part).position, pose_of(part->whole).position));
-    }
+    for (int side = 0; side < 2; side++) hold_whole(&state, side);
     fill_defaults(&state);
     if (!check_bodies(state.bodies[0], state.bodies[1], err) ||
         !check_settings(&state.settings, err))
@@ -220,6 +224,20 @@ void tb_constraint_deactivate(tb_constraint *constraint) {
     if (constraint->state.slot)
         tb_sim_remove_joint(&constraint->object.engine->sim, constraint->state.slot);
     constraint->state.slot = 0;
+}
+
+void tb_constraint_follow_parts(tb_constraint *constraint) {
+    tb_constraint_state *state = &constraint->state;
+    for (int side = 0; side < 2; side++) {
+        tb_body *part = state->bodies[side];
+        if (!part || !part->whole || part->whole == state->bodies[!side]) continue;
+        tb_constraint_rebase(constraint);
+        tb_constraint_let_go(constraint);
+        hold_whole(state, side);
+        tb_retain(state->bodies[side]);
+        tb_constraint_grip(constraint);
+        tb_release(part);
+    }
 }
 
 void tb_constraint_grip(tb_constraint *constraint) {

@@ -61,6 +61,9 @@ struct tb_constraint {
     tb_grip grips[2];
 };
 
+/* Describes an option that is given but means nothing for that kind, or returns false. */
+bool tb_constraint_has_idle_option(const tb_constraint_settings *settings, tb_error *out);
+
 /* Either body may be NULL, or a part, which stands for its whole. */
 tb_constraint *tb_constraint_create(tb_ids *ids, tb_body *a, tb_body *b,
                                     const tb_constraint_def *def, tb_error *err);
@@ -92,6 +95,8 @@ tb_joint_def tb_constraint_joint(const tb_constraint *constraint);
 void tb_constraint_rebase(tb_constraint *constraint);
 void tb_constraint_publish(tb_constraint *constraint); /* Brings its simulation into line. */
 void tb_constraint_deactivate(tb_constraint *constraint);
+/* For one in a composite, whose bodies may have become parts since it was made. */
+void tb_constraint_follow_parts(tb_constraint *constraint);
 void tb_constraint_grip(tb_constraint *constraint);
 void tb_constraint_let_go(tb_constraint *constraint);
 void tb_grip_shift(tb_grip *grip, tb_vec by);

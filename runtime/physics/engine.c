@@ -35,11 +35,16 @@ static void publish(tb_engine *engine) {
         tb_sim_wake_all(&engine->sim);
 }
 
-void tb_engine_review_levels(tb_engine *engine) {
-    tb_text_replace(&engine->settings.world.background, NULL);
-    overlay(&engine->settings.world, &engine->own_world);
-    TB_EACH_MEMBER (level, engine->world, TB_COMPOSITE)
-        overlay(&engine->settings.world, &((tb_composite *)level)->world);
+void tb_engine_review_levels(tb_engine *engine, const tb_world_settings *said) {
+    tb_world_settings fresh = tb_world_unset, *now = &engine->settings.world;
+    overlay(&fresh, &engine->own_world);
+    TB_EACH_MEMBER(level, engine->world, TB_COMPOSITE) overlay(&fresh, &((tb_composite *)level)->world);
+    if (!isnan(said->gravity.x)) now->gravity.x = fresh.gravity.x;
+    if (!isnan(said->gravity.y)) now->gravity.y = fresh.gravity.y;
+    if (!isnan(said->gravity.scale)) now->gravity.scale = fresh.gravity.scale;
+    if (said->sleeping >= 0) now->sleeping = fresh.sleeping;
+    if (said->background) tb_text_replace(&now->background, tb_text_retain(fresh.background));
+    tb_fields_release(tb_world_fields, &fresh);
     publish(engine);
 }
 
@@ -96,19 +101,16 @@ tb_engine *tb_engine_create(tb_ids *ids, const tb_engine_settings *settings, tb_
 void tb_engine_finalize(tb_engine *engine) {
     if (engine->world) tb_visit(&engine->world->object, tb_engine_abandon, NULL);
     tb_release(engine->world);
-    tb_events_clear(&engine->events);
-    TB_RELEASE(engine->events.queue);
-    TB_RELEASE(engine->events.listeners);
+    tb_events_release(&engine->events);
     tb_pool_destroy(engine->sim.pool);
     tb_sim_release(&engine->sim);
     tb_fields_release(tb_engine_fields, &engine->settings);
     tb_fields_release(tb_world_fields, &engine->own_world);
 }
 
-bool tb_engine_update(tb_engine *engine, double ms, tb_error *err) {
+bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *), void *context, tb_error *err) {
     tb_timing *timing = &engine->settings.timing;
     ms *= timing->time_scale;
-    timing->timestamp += ms;
     timing->last_delta = ms;
     if (ms < SHORTEST_MS) return true;
     int steps = tb_maxi(1, (int)ceil(ms / TB_STEP_MS - STEP_TOLERANCE));
@@ -119,8 +121,11 @@ bool tb_engine_update(tb_engine *engine, double ms, tb_error *err) {
         engine->sim.keep_forces = i + 1 < steps;
         ok = tb_sim_step(&engine->sim, (float)(ms / steps / TB_STEP_MS));
         tb_events_after_step(engine, first_new);
+        timing->timestamp += ms / steps;
         timing->phases = engine->sim.timing;
         timing->last_elapsed = tb_clock_ms() - started;
+        if (take_events) take_events(context);
+        else tb_events_clear(&engine->events);
     }
     ok = ok && !engine->events.lost;
     engine->events.lost = false;

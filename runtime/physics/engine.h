@@ -35,8 +35,9 @@ void tb_engine_finalize(tb_engine *engine);
 /* Takes its own references to the strings in `settings`. */
 bool tb_engine_configure(tb_engine *engine, const tb_engine_settings *settings, tb_error *err);
 
-/* Advances by `ms` times the time scale, in as many steps as that needs. Take the events after. */
-bool tb_engine_update(tb_engine *engine, double ms, tb_error *err);
+/* Advances by `ms` times the time scale, in as many steps as that needs. After each, calls
+ * `take_events`, or with none, drops them. */
+bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *context), void *context, tb_error *err);
 
 /* Of every body's pose, velocity and sleep, in the order of tb_composite_all. */
 uint64_t tb_engine_hash(tb_engine *engine);
@@ -47,5 +48,6 @@ void tb_engine_admit(tb_engine *engine, tb_object *top);
 void tb_engine_dismiss(tb_engine *engine, tb_object *top);
 /* As dismissing, for when the simulation is about to be destroyed or overwritten. */
 void tb_engine_abandon(tb_object *object, void *unused);
-void tb_engine_review_levels(tb_engine *engine);
+/* Works out afresh the settings that a level which has come or gone has a say in. */
+void tb_engine_review_levels(tb_engine *engine, const tb_world_settings *said);
 bool tb_world_settings_given(const tb_world_settings *settings);

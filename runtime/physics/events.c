@@ -21,13 +21,29 @@ static bool wants(const tb_object *object, tb_event_kind kind) {
     return object->listens & 1u << kind;
 }
 
-static void each_object(const tb_event *event, void (*visit)(void *)) {
-    void *objects[] = {event->pair.bodies[0], event->pair.bodies[1], event->pair.parts[0],
-                       event->pair.parts[1],  event->constraint,     event->parent};
-    for (int i = 0; i < TB_COUNT_OF(objects); i++) visit(objects[i]);
+static void each_object(const tb_event *event, tb_visitor *visit, void *context) {
+    void *objects[] = {event->pair.bodies[0], event->pair.bodies[1], event->pair.parts[0], event->pair.parts[1], event->constraint, event->parent};
+    for (int i = 0; i < TB_COUNT_OF(objects); i++)
+        if (objects[i]) visit(objects[i], context);
 }
 
-static void hold(void *object) { tb_retain(object); }
+static void hold(tb_object *object, void *unused) {
+    (void)unused;
+    tb_retain(object);
+}
+
+static void let_go(tb_object *object, void *unused) {
+    (void)unused;
+    tb_release(object);
+}
+
+void tb_events_visit(const tb_events *events, int first, tb_visitor *visit, void *context) {
+    for (int i = first; i < events->queue.count; i++) {
+        tb_event event = events->queue.items[i];
+        each_object(&event, visit, context);
+        for (int k = 0; k < event.listener_count; k++) visit(events->listeners.items[event.first_listener + k].object, context);
+    }
+}
 
 static void add_listener(tb_events *events, tb_event *event, tb_object *object, int side) {
     if (!object || !wants(object, event->kind)) return;
@@ -59,7 +75,7 @@ static unsigned enqueue(tb_events *events, const tb_event *event) {
         events->lost = true;
         return 0;
     }
-    each_object(event, hold);
+    each_object(event, hold, NULL);
     return events->before + (unsigned)events->queue.count;
 }
 
@@ -150,10 +166,37 @@ void tb_events_after_step(tb_engine *engine, int first_new) {
 }
 
 void tb_events_clear(tb_events *events) {
-    for (int i = 0; i < events->queue.count; i++) each_object(&events->queue.items[i], tb_release);
+    for (int i = 0; i < events->queue.count; i++) each_object(&events->queue.items[i], let_go, NULL);
     for (int i = 0; i < events->listeners.count; i++) tb_release(events->listeners.items[i].object);
     events->before += (unsigned)events->queue.count;
     events->queue.count = events->listeners.count = events->next = 0;
+}
+
+void tb_events_release(tb_events *events) {
+    tb_events_clear(events);
+    TB_RELEASE(events->queue);
+    TB_RELEASE(events->listeners);
+}
+
+bool tb_events_reserve(tb_events *to, const tb_events *from) {
+    return TB_RESERVE(to->queue, to->queue.count + from->queue.count - from->next) &&
+           TB_RESERVE(to->listeners, to->listeners.count + from->listeners.count);
+}
+
+/* The old events stay in the queue, passed over, since one of them may be being delivered. */
+void tb_events_take_over(tb_events *to, const tb_events *from) {
+    int shift = to->queue.count - from->next;
+    to->next = to->queue.count;
+    to->before = from->before - (unsigned)shift;
+    for (int i = from->next; i < from->queue.count; i++) {
+        tb_event event = from->queue.items[i];
+        int first_listener = to->listeners.count;
+        for (int k = 0; k < event.listener_count; k++) TB_APPEND(to->listeners, from->listeners.items[event.first_listener + k]);
+        event.first_listener = first_listener;
+        if (event.end) event.end += shift;
+        TB_APPEND(to->queue, event);
+    }
+    tb_events_visit(to, to->next, hold, NULL);
 }
 
 tb_event_kind tb_engine_peek(tb_engine *engine) {

@@ -193,6 +193,26 @@ const tb_constraint_def tb_constraint_defaults = {
     .anchor = UNSET_VECTOR,
 };
 
+bool tb_constraint_has_idle_option(const tb_constraint_settings *s, tb_error *out) {
+    bool spans = s->kind == TB_DISTANCE || s->kind == TB_ROPE,
+         slides = s->kind == TB_SLIDER || s->kind == TB_WHEEL;
+    bool springs = !isnan(s->frequency) || s->stiffness < 0.5,
+         has_motor = slides || s->kind == TB_HINGE;
+    bool has_limits = s->kind != TB_WELD && (s->kind != TB_DISTANCE || springs);
+    const char *idle =
+        !spans && s->length > 0                                               ? "length"
+        : !slides && !isnan(s->axis.x)                                        ? "axis"
+        : !has_motor && !(isnan(s->motor_speed) && isnan(s->max_motor_force)) ? "motor"
+        : !has_limits && !(isnan(s->min) && isnan(s->max))                    ? "min or max"
+        : (s->kind != TB_DISTANCE || s->length > 0) && !isnan(s->max_force)   ? "maxForce"
+        : s->kind == TB_ROPE && springs                                       ? "spring"
+                                                                              : NULL;
+    if (idle)
+        tb_error_set(out, "this %s constraint has no %s, so that option does nothing",
+                     kinds[s->kind], idle);
+    return idle;
+}
+
 /* ---- Worlds and engines ---- */
 
 #undef RECORD

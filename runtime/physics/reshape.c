@@ -44,11 +44,10 @@ static bool plan_plain(tb_body *body, tb_geometry *geometry, tb_pose pose, plan 
     return geometry->area == 0 || tb_check_mass(out->mass, err);
 }
 
-static bool plan_stretch(tb_body *body, tb_pose pose, tb_vec scale, plans *list, tb_error *err) {
+static bool plan_stretch(tb_body *body, tb_pose pose, tb_vec scale, plan *out, tb_error *err) {
     tb_sketch sketch = {0};
     tb_sketch_stretch(&sketch, body->state.geometry, scale, tb_body_motion(body).pose.angle);
-    bool ok = plan_plain(body, tb_sketch_finish(&sketch, NULL, err), pose,
-                         &list->items[list->count++], err);
+    bool ok = plan_plain(body, tb_sketch_finish(&sketch, NULL, err), pose, out, err);
     tb_sketch_release(&sketch);
     return ok;
 }
@@ -62,8 +61,8 @@ static bool plan_compound(tb_body *body, tb_pose pose, tb_vec scale, plans *list
         tb_body *part = body->parts.items[i];
         tb_pose within = part->state.own.pose;
         within.position = tb_unturn(tb_stretch(tb_turn(within.position, turn), scale), turn);
-        ok = plan_stretch(part, within, scale, list, err);
-        const plan *p = &list->items[list->count - 1];
+        plan *p = &list->items[list->count++];
+        ok = plan_stretch(part, within, scale, p, err);
         portions[i] =
             (tb_portion){p->geometry, within, p->mass, p->inertia, part->state.settings.is_sensor};
     }
@@ -80,17 +79,17 @@ static bool plan_compound(tb_body *body, tb_pose pose, tb_vec scale, plans *list
     pose.position = tb_add(pose.position, tb_turn(united.centre, turn));
     double mass = body->state.mass * fabs(scale.x * scale.y);
     TB_APPEND(*list, ((plan){body, united.geometry, pose, mass,
-                             mass > 0 ? united.inertia * (mass / united.mass) : 0}));
-    return mass == 0 || tb_check_mass(mass, err);
+                             united.inertia * (mass / united.mass)}));
+    return tb_check_mass(mass, err);
 }
 
 static bool plan_scale(tb_body *body, tb_vec scale, tb_vec pivot, plans *list, tb_error *err) {
     tb_pose pose = body->motion->pose;
     pose.position = tb_add(pivot, tb_stretch(tb_sub(pose.position, pivot), scale));
     if (!tb_check_place(pose.position, err)) return false;
-    if (!TB_RESERVE(*list, list->count + body->parts.count + 1)) return TB_NO_MEMORY(err);
+    if (!TB_RESERVE(*list, list->count + body->parts.count + 1) || !list->items) return TB_NO_MEMORY(err);
     return body->parts.count ? plan_compound(body, pose, scale, list, err)
-                             : plan_stretch(body, pose, scale, list, err);
+                             : plan_stretch(body, pose, scale, &list->items[list->count++], err);
 }
 
 bool tb_bodies_scale(tb_object *const *bodies, int count, tb_vec scale, tb_vec pivot,
@@ -168,8 +167,7 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
     bool ok =
         tb_compound_gather(parts, count, body, &leaves, err) &&
         tb_compound_unite(&leaves, before.pose.angle, &united, err) &&
-        (united.mass > 0 ? tb_check_mass(united.mass, err)
-                         : !tb_body_is_loose(body) || TB_FAIL(err, "those parts have no mass")) &&
+        tb_check_mass(united.mass, err) &&
         (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err)) &&
         make_room(body, united.geometry->piece_count, err);
     if (ok) {
@@ -177,7 +175,7 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
         part_with_contacts(body);
         tb_compound_adopt(body, pose, &leaves);
         body->state.kind = TB_COMPOUND;
-        if (united.mass > 0) body->state.density = united.mass / united.geometry->area;
+        body->state.density = united.mass / united.geometry->area;
         carry_out(&(plan){body, united.geometry, pose, united.mass, united.inertia});
         follow_centre(body, &before);
     }

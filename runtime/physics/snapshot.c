@@ -1,6 +1,6 @@
 /* The simulation is plain arrays and is copied whole. The tree is a list of its objects, parents
- * first, each with a copy of its state. Restoring allocates nothing, because no array in an engine
- * or an object ever shrinks. */
+ * first, each with a copy of its state. Putting those back cannot fail, because no array in an
+ * engine or an object ever shrinks. */
 #include "physics/snapshot.h"
 
 #include "physics/compound.h"
@@ -22,6 +22,7 @@ struct tb_snapshot {
     TB_ARRAY(record) records;
     tb_objects constraints; /* In the order added. */
     tb_sim_state state;
+    tb_events events; /* Those that were still to be taken. */
     tb_sim_settings sim_settings;
     tb_engine_settings settings;
     tb_world_settings own_world;
@@ -69,11 +70,11 @@ tb_snapshot *tb_snapshot_create(tb_engine *engine, const tb_ids *ids, tb_error *
     tb_fields_retain(tb_engine_fields, &snapshot->settings);
     tb_fields_retain(tb_world_fields, &snapshot->own_world);
     const tb_members *members = engine->world->members;
-    snapshot->incomplete =
-        !tb_sim_save(&engine->sim, &snapshot->state) ||
+    snapshot->incomplete = !tb_events_reserve(&snapshot->events, &engine->events) || !tb_sim_save(&engine->sim, &snapshot->state) ||
         !TB_RESERVE(snapshot->constraints, members[TB_CONSTRAINT].total) ||
         !TB_RESERVE(snapshot->records, 1 + members[TB_BODY].total + members[TB_CONSTRAINT].total +
                                            members[TB_COMPOSITE].total);
+    if (!snapshot->incomplete) tb_events_take_over(&snapshot->events, &engine->events);
     tb_visit(&engine->world->object, capture, snapshot);
     tb_sort_by_added(snapshot->constraints.items, snapshot->constraints.count);
     if (!snapshot->incomplete) return snapshot;
@@ -90,6 +91,7 @@ void tb_snapshot_destroy(tb_snapshot *snapshot) {
         tb_fields_release(tb_names_fields, &r->names);
         tb_release(r->object);
     }
+    tb_events_release(&snapshot->events);
     TB_RELEASE(snapshot->records);
     TB_RELEASE(snapshot->constraints);
     tb_sim_state_release(&snapshot->state);
@@ -108,22 +110,13 @@ size_t tb_snapshot_size(const tb_snapshot *snapshot) {
 }
 
 void tb_snapshot_visit(const tb_snapshot *snapshot, tb_visitor *visit, void *context) {
-    for (int i = 0; i < snapshot->records.count; i++)
-        visit(snapshot->records.items[i].object, context);
-}
-
-/* A newer compound cannot be left with a part missing. */
-static bool check_parts(const tb_snapshot *snapshot, tb_error *err) {
     for (int i = 0; i < snapshot->records.count; i++) {
         const record *r = &snapshot->records.items[i];
-        const tb_body *whole =
-            r->object->type == TB_BODY ? ((const tb_body *)r->object)->whole : NULL;
-        char id[TB_NUMBER_SIZE];
-        if (whole && &whole->object != r->owner)
-            return TB_FAIL(err, "body %.60s has become a part of another body since the snapshot",
-                           tb_id_spell(r->names.id, id));
+        visit(r->object, context);
+        for (int side = 0; side < 2 && r->object->type == TB_CONSTRAINT && !r->constraint.slot; side++)
+            if (r->constraint.bodies[side]) visit(&r->constraint.bodies[side]->object, context);
     }
-    return true;
+    tb_events_visit(&snapshot->events, 0, visit, context);
 }
 
 static void take_from_parent(tb_object *object) {
@@ -148,6 +141,7 @@ static void take_apart(const tb_snapshot *snapshot) {
     for (int i = 0; i < snapshot->records.count; i++) {
         tb_object *object = snapshot->records.items[i].object;
         if (object->type == TB_BODY) tb_compound_disband((tb_body *)object);
+        if (object->type == TB_BODY && ((tb_body *)object)->whole) tb_compound_disband(((tb_body *)object)->whole);
         for (int type = 0; type < TB_MEMBER_TYPES && object->type == TB_COMPOSITE; type++) {
             tb_members *members = &((tb_composite *)object)->members[type];
             for (tb_objects *own = &members->own; own->count;) {
@@ -202,15 +196,15 @@ static void restore_settings(const tb_snapshot *snapshot) {
 }
 
 bool tb_snapshot_restore(const tb_snapshot *snapshot, tb_ids *ids, tb_error *err) {
-    if (!check_parts(snapshot, err)) return false;
     tb_engine *engine = snapshot->engine;
+    if (!tb_events_reserve(&engine->events, &snapshot->events)) return TB_NO_MEMORY(err);
     take_apart(snapshot);
     for (int i = 0; i < snapshot->records.count; i++) put_back(&snapshot->records.items[i], engine);
     for (int i = 0; i < snapshot->constraints.count; i++)
         tb_constraint_grip((tb_constraint *)snapshot->constraints.items[i]);
     restore_settings(snapshot);
     tb_sim_restore(&engine->sim, &snapshot->state);
-    engine->events.next = engine->events.queue.count;
+    tb_events_take_over(&engine->events, &snapshot->events);
     *ids = snapshot->ids;
     return true;
 }

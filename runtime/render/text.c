@@ -88,7 +88,7 @@ void tb_canvas_text(tb_canvas *canvas, const char *text, tb_vec at, double size,
                 : NULL;
         text += length + (text[length] != '\0');
         if (!found || !found->texture) continue;
-        double width = found->width * stretch, left = round(at.x - width * align / 2);
+        double width = found->width * stretch, left = round(at.x - width * (int)align / 2);
         if (left > canvas->area.max.x || left + width < canvas->area.min.x) continue;
         SDL_SetTextureColorMod(found->texture, color.r, color.g, color.b);
         SDL_SetTextureAlphaMod(found->texture, color.a);

@@ -11,7 +11,10 @@ local Bodies, Body, Composite, Constraint = tumble.Bodies, tumble.Body, tumble.C
 ---Options for bodies that do not collide with each other.
 ---@param options? tumble.BodyOptions
 ---@return tumble.BodyOptions
-local function ownGroup(options) return Common.extend({ collisionFilter = { group = Body.nextGroup(true) } }, options) end
+local function ownGroup(options)
+  local filter = { group = Body.nextGroup(true) }
+  return Common.extend({ collisionFilter = filter }, options)
+end
 
 ---Has the ids chassis, wheelLeft, wheelRight, axleLeft and axleRight. The axles are hinges, so
 ---setting their `motorSpeed` drives it.
@@ -34,7 +37,8 @@ function Composites.car(x, y, width, height, wheelSize)
   local car = Composite.create({ label = "Car", bodies = { chassis } })
   for i, side in ipairs({ "Left", "Right" }) do
     local reach = (2 * i - 3) * math.max(width / 2 - 20, width / 4)
-    local wheel = Bodies.circle(x + reach, y, wheelSize, Common.extend({ id = "wheel" .. side, friction = 0.8 }, shared))
+    local wheel =
+      Bodies.circle(x + reach, y, wheelSize, Common.extend({ id = "wheel" .. side, friction = 0.8 }, shared))
     car:add({ wheel, Constraint.create({ id = "axle" .. side, kind = "hinge", bodyA = chassis, bodyB = wheel }) })
   end
   return car
@@ -112,14 +116,30 @@ end
 ---@param particleOptions? tumble.BodyOptions
 ---@param constraintOptions? tumble.ConstraintOptions
 ---@return tumble.Composite
-function Composites.softBody(x, y, columns, rows, columnGap, rowGap, crossBrace, particleRadius, particleOptions,
-                             constraintOptions)
+function Composites.softBody(
+  x,
+  y,
+  columns,
+  rows,
+  columnGap,
+  rowGap,
+  crossBrace,
+  particleRadius,
+  particleOptions,
+  constraintOptions
+)
   check.positive("Composites.softBody", 8, "particleRadius", particleRadius)
   local particle = Common.extend({ fixedRotation = true }, particleOptions)
   local spring = Common.extend({ stiffness = 0.2, render = { type = "line", anchors = false } }, constraintOptions)
-  local body = Composites.stack(x, y, columns, rows, columnGap, rowGap, function(left, top)
-    return Bodies.circle(left, top, particleRadius, particle)
-  end)
+  local body = Composites.stack(
+    x,
+    y,
+    columns,
+    rows,
+    columnGap,
+    rowGap,
+    function(left, top) return Bodies.circle(left, top, particleRadius, particle) end
+  )
   body.label = "Soft Body"
   return Composites.mesh(body, columns, rows, crossBrace, spring)
 end
@@ -170,13 +190,15 @@ local function strand(style, from, to, links, options)
   options = check.options(style.fn, 4, options, STRAND_OPTIONS)
   local thickness = check.positive(style.fn, 4, "options.thickness", options.thickness, style.thickness)
   local length = check.positive(style.fn, 2, "its distance from `from`", Vector.magnitude(stride))
-  local link = Common.extend({ angle = Vector.angle(from, to), chamfer = { radius = thickness / 2 } }, ownGroup(options.body))
+  local link =
+    Common.extend({ angle = Vector.angle(from, to), chamfer = { radius = thickness / 2 } }, ownGroup(options.body))
   local composite, previous = Composite.create({ label = style.label }), options.bodyA
 
   ---@param body tumble.Body?
   ---@param place number In links from the start.
   local function hinge(body, place)
-    local joint = { kind = "hinge", bodyA = previous, bodyB = body, anchor = Vector.add(from, Vector.mult(stride, place)) }
+    local joint =
+      { kind = "hinge", bodyA = previous, bodyB = body, anchor = Vector.add(from, Vector.mult(stride, place)) }
     composite:add(Constraint.create(Common.extend(joint, options.constraint)))
     previous = body
   end

@@ -96,7 +96,9 @@ end
 ---@return number x
 ---@return number y
 function check.point(fn, name, x, y)
-  if type(x) ~= "number" then x, y = check.vector(fn, 1, name, x) end
+  if type(x) ~= "number" then
+    x, y = check.vector(fn, 1, name, x)
+  end
   return check.number(fn, 1, "x", x), check.number(fn, 2, "y", y)
 end
 

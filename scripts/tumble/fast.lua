@@ -13,17 +13,21 @@ local MAX_SPEED, MAX_FORCE = native.maxSpeed, native.maxForce
 
 -- Anonymous types, so that they cannot clash with a game's own declarations.
 local Motion = ffi.typeof("struct { double x, y, angle, vx, vy, spin; }")
-local Proxy = ffi.typeof("$ *const *", ffi.typeof("struct { char before[$]; const $ *motion; }", native.motionOffset, Motion))
+local Proxy =
+  ffi.typeof("$ *const *", ffi.typeof("struct { char before[$]; const $ *motion; }", native.motionOffset, Motion))
 local Handles = ffi.typeof("const int *const *")
 
 ---@type table<string, function>
-local calls = cast(ffi.typeof([[const struct {
+local calls = cast(
+  ffi.typeof([[const struct {
   void (*setPose)(void *, double, double, double);
   void (*setVelocity)(void *, double, double, double);
   void (*applyForce)(void *, double, double, double, double);
   void (*applyImpulse)(void *, double, double, double, double);
   void (*drawPose)(void *, void *, double *);
-} *]]), native.calls)
+} *]]),
+  native.calls
+)
 local setPose, setVelocity, drawPose = calls.setPose, calls.setVelocity, calls.drawPose
 
 local metatable = native.metatables.body
@@ -185,7 +189,9 @@ end
 
 function fast.setPosition(body, x, y, more)
   local motion, pointer = motionOf(body)
-  if not (motion and more == nil and writers.position(motion, pointer, x, y)) then slow.setPosition(body, x, y, more) end
+  if not (motion and more == nil and writers.position(motion, pointer, x, y)) then
+    slow.setPosition(body, x, y, more)
+  end
 end
 
 function fast.setAngle(body, angle, more)

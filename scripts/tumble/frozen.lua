@@ -25,7 +25,13 @@ setmetatable(native.frozen, {
       __newindex = function(_, key)
         native.raise(
           ("%s.%s cannot be assigned, because %s is a copy; %s a whole vector to %s"):format(
-            field, tostring(key), field, remedy, field))
+            field,
+            tostring(key),
+            field,
+            remedy,
+            field
+          )
+        )
       end,
     }
     return metatables[field]

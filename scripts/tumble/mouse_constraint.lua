@@ -25,8 +25,8 @@ local tumble = native.tumble
 local MouseConstraint = {}
 
 local OPTIONS = { mouse = true, constraint = true, collisionFilter = true }
--- It pulls at up to 100 times gravity: briskly, yet not through a wall.
-local ACCELERATION = 0.1
+-- It pulls at up to 250 times gravity: enough to draw a slingshot, but not to go through a wall.
+local ACCELERATION = 0.25
 
 ---@param self tumble.MouseConstraint
 ---@param world tumble.Composite
@@ -43,7 +43,7 @@ end
 ---@param options tumble.ConstraintOptions?
 local function grab(self, body, options)
   local spring = { bodyB = body, anchor = self.mouse.position, maxForce = body.mass * ACCELERATION }
-  if not (options and options.stiffness) then spring.frequency = 5 end
+  if not (options and options.stiffness) then spring.frequency = 20 end
   if not (options and options.damping) then spring.dampingRatio = 0.9 end
   self.body, self.constraint = body, tumble.Constraint.create(Common.extend(spring, options))
   self:add(self.constraint)

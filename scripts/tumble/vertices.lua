@@ -135,9 +135,11 @@ function Vertices.scale(vertices, scaleX, scaleY, point)
   check.number("Vertices.scale", 2, "scaleX", scaleX)
   scaleY = check.number("Vertices.scale", 3, "scaleY", scaleY, scaleX)
   local x, y = check.vector("Vertices.scale", 4, "point", point or Vertices.centre(vertices))
-  return transform("Vertices.scale", vertices, function(p)
-    return { x = x + (p.x - x) * scaleX, y = y + (p.y - y) * scaleY }
-  end)
+  return transform(
+    "Vertices.scale",
+    vertices,
+    function(p) return { x = x + (p.x - x) * scaleX, y = y + (p.y - y) * scaleY } end
+  )
 end
 
 ---Right for concave outlines too. A point on the edge is inside.

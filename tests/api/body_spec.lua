@@ -18,8 +18,20 @@ describe("a body", function()
   it("reads back what was set", function()
     local body = H.box(0, 0)
     local values = {
-      x = 0.1, y = 900000.3, angle = 0.7, angularVelocity = 0.3, friction = 0.1, frictionAir = 0.3, restitution = 0.7,
-      mass = 0.3, label = "crate", isSensor = true, isBullet = true, gravityScale = -0.1, torque = 0.1, id = "x",
+      x = 0.1,
+      y = 900000.3,
+      angle = 0.7,
+      angularVelocity = 0.3,
+      friction = 0.1,
+      frictionAir = 0.3,
+      restitution = 0.7,
+      mass = 0.3,
+      label = "crate",
+      isSensor = true,
+      isBullet = true,
+      gravityScale = -0.1,
+      torque = 0.1,
+      id = "x",
     }
     for _ = 1, 2 do
       for key, value in pairs(values) do
@@ -58,14 +70,23 @@ describe("a body", function()
     body.collisionFilter = { category = 8 }
     local copy = H.box(0, 0, { collisionFilter = body.collisionFilter })
     assert.same({ "teal", 2 }, { body.render.fillStyle, body.render.sprite.xScale })
-    assert.same({ -3, 8, 2 ^ 32 - 1 }, { copy.collisionFilter.group, copy.collisionFilter.category, copy.collisionFilter.mask })
+    assert.same(
+      { -3, 8, 2 ^ 32 - 1 },
+      { copy.collisionFilter.group, copy.collisionFilter.category, copy.collisionFilter.mask }
+    )
     H.fails(function() body.render.fillstyle = "red" end, 'body.render has no "fillstyle"', 'mean "fillStyle"')
     H.fails(function() body.render.fillStyle = "rde" end, "body.render.fillStyle must be a CSS colour", 'mean "red"')
   end)
 
   it("names the function, the argument and what it expected", function()
     local body = H.box(0, 0)
-    H.fails(function() Bodies.circle(0, 0, -2) end, "body_spec.lua:", "Bodies.circle", "#3 (radius)", "positive, got -2")
+    H.fails(
+      function() Bodies.circle(0, 0, -2) end,
+      "body_spec.lua:",
+      "Bodies.circle",
+      "#3 (radius)",
+      "positive, got -2"
+    )
     H.fails(function() Bodies.rectangle(0, "1", 5, 5) end, "Bodies.rectangle", "(y) must be a number")
     H.fails(function() Bodies.circle(0, 0, 2, { render = { opacity = 2 } }) end, "options.render.opacity", "at most 1")
     H.fails(function() Bodies.fromVertices(0, 0, { { 0, 0 }, { 1 } }) end, "vertexSets[2].y")
@@ -82,12 +103,22 @@ describe("a body", function()
     local body = H.box(0, 0)
     local engine = H.engine(body)
     local attempts = {
-      function(v) body:setPosition(v, 0) end, function(v) body:setVelocity({ 0, v }) end,
-      function(v) body:setAngle(v) end, function(v) body:setAngularVelocity(v) end, function(v) body.y = v end,
-      function(v) body:applyForce(v, 0) end, function(v) body:applyImpulse({ v, 0 }, { 0, 0 }) end,
-      function(v) body.mass = v end, function(v) body:scale(v, 1) end, function(v) body.friction = v end,
-      function(v) body:rotate(v) end, function(v) body:translate(0, v) end, function(v) body.torque = v end,
-      function(v) engine.gravity.y = v end, function(v) engine:update(v) end, function(v) H.ball(0, 0, v) end,
+      function(v) body:setPosition(v, 0) end,
+      function(v) body:setVelocity({ 0, v }) end,
+      function(v) body:setAngle(v) end,
+      function(v) body:setAngularVelocity(v) end,
+      function(v) body.y = v end,
+      function(v) body:applyForce(v, 0) end,
+      function(v) body:applyImpulse({ v, 0 }, { 0, 0 }) end,
+      function(v) body.mass = v end,
+      function(v) body:scale(v, 1) end,
+      function(v) body.friction = v end,
+      function(v) body:rotate(v) end,
+      function(v) body:translate(0, v) end,
+      function(v) body.torque = v end,
+      function(v) engine.gravity.y = v end,
+      function(v) engine:update(v) end,
+      function(v) H.ball(0, 0, v) end,
     }
     for _, attempt in ipairs(attempts) do
       for _ = 1, 200 do

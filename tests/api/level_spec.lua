@@ -2,7 +2,9 @@ local H = require("tests.support.helpers")
 local tumble = require("tumble")
 local Level = tumble.Level
 
-local function refuses(text, ...) H.fails(function() Level.parse(text, "bad.json") end, ...) end
+local function refuses(text, ...)
+  H.fails(function() Level.parse(text, "bad.json") end, ...)
+end
 
 local function withBody(fields) return '{"bodies": [{"x": 0, "y": 0, ' .. fields .. "}]}" end
 
@@ -17,14 +19,27 @@ describe("a level", function()
 
     local crate = level:get(0)
     local expected = {
-      angle = 0.5, angularVelocity = 0.1, mass = 5, friction = 0.3, frictionAir = 0.02, restitution = 0.4,
-      gravityScale = 2, rollingResistance = 0.1, isBullet = true, label = "crate", tags = { "wood", "loot" }, data = { hp = 3 },
+      angle = 0.5,
+      angularVelocity = 0.1,
+      mass = 5,
+      friction = 0.3,
+      frictionAir = 0.02,
+      restitution = 0.4,
+      gravityScale = 2,
+      rollingResistance = 0.1,
+      isBullet = true,
+      label = "crate",
+      tags = { "wood", "loot" },
+      data = { hp = 3 },
     }
     for key, value in pairs(expected) do
       assert.same(value, crate[key])
     end
     H.nearPoint(1, -2, crate.velocity)
-    assert.same({ -2, 4, "tan", 1 }, { crate.collisionFilter.group, crate.collisionFilter.category, crate.render.fillStyle, crate.render.layer })
+    assert.same(
+      { -2, 4, "tan", 1 },
+      { crate.collisionFilter.group, crate.collisionFilter.category, crate.render.fillStyle, crate.render.layer }
+    )
     assert.is_true(#crate.vertices > 4)
     assert.equal(math.huge, level:get("ball").inertia)
     H.nearPoint(600, 100, level:get("ell").bounds.min)
@@ -33,7 +48,10 @@ describe("a level", function()
     H.nearPoint(150, 500, level:get("patrol").vertices[2])
     assert.is_true(level:get("ramp").oneWay and level:get("lift").isKinematic and level:get("hex").isSleeping)
     assert.same({ 80, 60 }, { level:get("spring").length, level:get("rope").length })
-    assert.same({ "hinge", -0.5, -0.01 }, { level:get("hinge").kind, level:get("hinge").min, level:get("hinge").motorSpeed })
+    assert.same(
+      { "hinge", -0.5, -0.01 },
+      { level:get("hinge").kind, level:get("hinge").min, level:get("hinge").motorSpeed }
+    )
 
     H.run(H.engine(level), 300)
     H.near(-0.5, level:get("hinge").angle, 0.02)
@@ -42,14 +60,23 @@ describe("a level", function()
   end)
 
   it("sets the engine's world only while it sits directly in it", function()
-    local engine, level = H.engine(nil, { gravity = { x = 0.25 } }), Level.build({ world = { gravity = { y = -1 }, enableSleeping = false } })
+    local engine, level =
+      H.engine(nil, { gravity = { x = 0.25 } }),
+      Level.build({ world = { gravity = { y = -1 }, enableSleeping = false } })
     engine.world:add(level)
     assert.same({ 0.25, -1, false }, { engine.gravity.x, engine.gravity.y, engine.enableSleeping })
     engine.world:add(tumble.Composite.create():add(level))
     assert.same({ 0.25, 1, true }, { engine.gravity.x, engine.gravity.y, engine.enableSleeping })
   end)
 
-  it("resolves ids before and after, at any depth, with 7 the same as \"7\"", function()
+  it("does not undo a script's gravity by setting something else", function()
+    local engine = H.engine(Level.build({ world = { gravity = { y = 2 } } }))
+    engine.gravity.y = 0
+    engine.world:add(Level.build({ world = { background = "red" } }))
+    assert.same({ 0, "red" }, { engine.gravity.y, engine.background })
+  end)
+
+  it('resolves ids before and after, at any depth, with 7 the same as "7"', function()
     local function ball(id) return { id = id, type = "circle", x = 0, y = 0, radius = 5 } end
     local level = Level.build({
       constraints = { { id = "down", bodyA = "7", bodyB = 0 } },
@@ -65,9 +92,14 @@ describe("a level", function()
   end)
 
   it("gives file, line, column, path and cause", function()
-    refuses('{\n  "composites": [{ "bodies": [\n    { "id": "é", "type": "circle", "x": 0, "y": 0, "radius": -2 }] }]\n}',
-      "bad.json:3:62: error: composites[0].bodies[0].radius must be positive, got -2")
-    H.fails(function() Level.build({ bodies = { { type = "circle", x = 0, y = 0 } } }) end, 'bodies[1]: a circle needs "radius"')
+    refuses(
+      '{\n  "composites": [{ "bodies": [\n    { "id": "é", "type": "circle", "x": 0, "y": 0, "radius": -2 }] }]\n}',
+      "bad.json:3:62: error: composites[0].bodies[0].radius must be positive, got -2"
+    )
+    H.fails(
+      function() Level.build({ bodies = { { type = "circle", x = 0, y = 0 } } }) end,
+      'bodies[1]: a circle needs "radius"'
+    )
     H.fails(function() Level.load(H.fixture("Car.json")) end, "Car.json: error: no such file", 'mean "car.json"')
   end)
 
@@ -96,21 +128,34 @@ describe("a level", function()
     refuses(withBody('"type": "cirle"'), 'did you mean "circle"')
     refuses(withBody('"type": "circle", "radius": 1e999'), "finite")
     refuses(withBody('"type": "circle", "radius": 1, "radius": 2'), "given twice")
-    refuses(withBody('"type": "circle", "radius": true, "options": {"isStatic": 1}'), "got true", "isStatic must be true or false")
+    refuses(
+      withBody('"type": "circle", "radius": true, "options": {"isStatic": 1}'),
+      "got true",
+      "isStatic must be true or false"
+    )
     refuses(withBody('"type": "fromVertices", "vertexSets": [[0,0],[9,9],[9,0],[0,9]]'), "crosses itself at (4.5, 4.5)")
     refuses(withBody('"type": "compound", "parts": []'), "at least one part")
-    refuses(withBody('"type": "circle", "radius": 1, "options": {"render": {"sprite": {"texture": "/etc/x.png"}}}'), "inside the game")
+    refuses(
+      withBody('"type": "circle", "radius": 1, "options": {"render": {"sprite": {"texture": "/etc/x.png"}}}'),
+      "inside the game"
+    )
     refuses('{"bodies": [{"type": "circle", "x": 2e6, "y": 0, "radius": 1}]}', "x must be at most 1000000")
     refuses('{"version": 2}', "format version 2")
     refuses(('{"composites": ['):rep(256) .. "{}" .. ("]}"):rep(256), "at most 256 deep")
     local ball = '{"id": "wheel", "type": "circle", "x": 0, "y": 0, "radius": 1}'
     refuses('{"bodies": [' .. ball .. '], "composites": [{"bodies": [' .. ball .. "]}]}", 'already has the id "wheel"')
-    refuses('{"bodies": [' .. ball .. '], "constraints": [{"bodyA": "whel"}]}', 'no body has the id "whel"', 'mean "wheel"')
+    refuses(
+      '{"bodies": [' .. ball .. '], "constraints": [{"bodyA": "whel"}]}',
+      'no body has the id "whel"',
+      'mean "wheel"'
+    )
     refuses('{"constraints": [{}]}', "needs bodyA or bodyB")
   end)
 
   it("warns of keys it does not know", function()
-    local warnings = H.warnings(function() Level.parse(withBody('"type": "circle", "radius": 1, "isStatic": true, "optons": {}')) end)
+    local warnings = H.warnings(
+      function() Level.parse(withBody('"type": "circle", "radius": 1, "isStatic": true, "optons": {}')) end
+    )
     H.contains(warnings[1], "level:1:61: warning", 'belongs inside "options"')
     H.contains(warnings[2], 'did you mean "options"')
   end)
@@ -130,7 +175,11 @@ describe("a level", function()
       local damaged = text:sub(1, (from or at) - 1) .. tumble.Common.choose(scraps) .. text:sub((to or at) + 1)
       H.warnings(function()
         local ok, result = pcall(Level.parse, damaged)
-        if ok then H.run(H.engine(result), 3) else assert.matches("^level:%d+:%d+: %a+: ", result) end
+        if ok then
+          H.run(H.engine(result), 3)
+        else
+          assert.matches("^level:%d+:%d+: %a+: ", result)
+        end
       end)
     end)
   end)

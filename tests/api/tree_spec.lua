@@ -5,7 +5,8 @@ local Bodies, Common, Composite, Constraint = tumble.Bodies, tumble.Common, tumb
 local function body(id) return H.box(0, 0, { id = id }) end
 
 local function family()
-  local root, child, grandchild = Composite.create(), Composite.create({ id = "child" }), Composite.create({ id = "grandchild" })
+  local root, child, grandchild =
+    Composite.create(), Composite.create({ id = "child" }), Composite.create({ id = "grandchild" })
   grandchild:add({ body("d"), body("e") })
   child:add(grandchild):add({ body("b"), body("c") })
   root:add(child):add(body("a"))
@@ -152,8 +153,12 @@ describe("the composite tree", function()
     child:add(g)
     root:remove(g)
     assert.same({
-      "child beforeAdd out", "child afterAdd in", "root beforeRemove in", "child beforeRemove in",
-      "child afterRemove out", "root afterRemove out",
+      "child beforeAdd out",
+      "child afterAdd in",
+      "root beforeRemove in",
+      "child beforeRemove in",
+      "child afterRemove out",
+      "root afterRemove out",
     }, log)
   end)
 
@@ -183,7 +188,9 @@ describe("the composite tree", function()
       end
       local function within(object, top) return object ~= nil and (object == top or within(parent[object], top)) end
       local function detach(object)
-        if parent[object] then table.remove(members[parent[object]], Common.indexOf(members[parent[object]], object)) end
+        if parent[object] then
+          table.remove(members[parent[object]], Common.indexOf(members[parent[object]], object))
+        end
         parent[object] = nil
       end
 

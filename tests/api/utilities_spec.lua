@@ -1,13 +1,17 @@
 local H = require("tests.support.helpers")
 local tumble = require("tumble")
-local Bounds, Common, Events, Vector, Vertices = tumble.Bounds, tumble.Common, tumble.Events, tumble.Vector, tumble.Vertices
+local Bounds, Common, Events, Vector, Vertices =
+  tumble.Bounds, tumble.Common, tumble.Events, tumble.Vector, tumble.Vertices
 
 describe("Vector", function()
   it("does arithmetic on any form of vector", function()
     local a, b = { x = 3, y = 4 }, H.box(1, 2).position
     assert.same({ x = 4, y = 6 }, Vector.add(a, b))
     assert.same({ x = 2, y = 2 }, Vector.sub(a, { 1, 2 }))
-    assert.same({ 5, 25, 11, 2 }, { Vector.magnitude(a), Vector.magnitudeSquared(a), Vector.dot(a, b), Vector.cross(a, b) })
+    assert.same(
+      { 5, 25, 11, 2 },
+      { Vector.magnitude(a), Vector.magnitudeSquared(a), Vector.dot(a, b), Vector.cross(a, b) }
+    )
     assert.same({ { x = 0.6, y = 0.8 }, { x = 0, y = 0 } }, { Vector.normalise(a), Vector.normalise({ 0, 0 }) })
     assert.same({ { x = -4, y = 3 }, { x = -3, y = -4 } }, { Vector.perp(a), Vector.neg(a) })
     assert.same(a, Vector.div(Vector.mult(a, 2), 2))
@@ -23,7 +27,14 @@ describe("Vertices", function()
   it("measures a concave outline", function()
     assert.equal(3600, Vertices.area(ell()))
     H.nearPoint(32.222, 32.222, Vertices.centre(ell()), 1e-3)
-    assert.same({ true, false, true }, { Vertices.contains(ell(), { 10, 90 }), Vertices.contains(ell(), { 50, 50 }), Vertices.contains(ell(), { 50, 20 }) })
+    assert.same(
+      { true, false, true },
+      {
+        Vertices.contains(ell(), { 10, 90 }),
+        Vertices.contains(ell(), { 50, 50 }),
+        Vertices.contains(ell(), { 50, 20 }),
+      }
+    )
     assert.same({ false, true }, { Vertices.isConvex(ell()), Vertices.isConvex(Vertices.hull(ell())) })
     assert.equal(6800, Vertices.area(Vertices.hull(ell()), true))
     H.near(H.box(0, 0).inertia, Vertices.inertia(H.box(0, 0).vertices, 1.6), 1e-9)
@@ -68,7 +79,10 @@ describe("Common", function()
     Common.clone(source).render.visible = true
     assert.same({ render = { opacity = 1, visible = false } }, merged)
     assert.is_false(source.render.visible)
-    assert.same({ { 2, 10, "a" }, { "y", "x", "z" } }, { Common.keys({ [10] = "x", [2] = "y", a = "z" }), Common.values({ [10] = "x", [2] = "y", a = "z" }) })
+    assert.same(
+      { { 2, 10, "a" }, { "y", "x", "z" } },
+      { Common.keys({ [10] = "x", [2] = "y", a = "z" }), Common.values({ [10] = "x", [2] = "y", a = "z" }) }
+    )
     assert.same({ 3, -1 }, { Common.clamp(9, 1, 3), Common.sign(-0.1) })
   end)
 end)

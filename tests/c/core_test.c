@@ -19,7 +19,8 @@ TEST(our_trigonometry_agrees_with_libm) {
 
 TEST(numbers_are_written_short_and_exact) {
     char text[TB_NUMBER_SIZE];
-    CHECK(strcmp(tb_format_number(0.1, text), "0.1") == 0 && strcmp(tb_format_number(-70, text), "-70") == 0);
+    CHECK(strcmp(tb_format_number(0.1, text), "0.1") == 0 &&
+          strcmp(tb_format_number(-70, text), "-70") == 0);
     for (int i = 0; i < 20000; i++) {
         double value = ldexp(test_random(-1, 1), (int)test_random(-80, 80));
         CHECK(strtod(tb_format_number(value, text), NULL) == value);
@@ -33,8 +34,10 @@ TEST(a_map_matches_an_array) {
     for (int i = 1; i < 50000; i++) {
         int key = (int)test_random(0, KEYS), probe = (int)test_random(0, KEYS);
         model[key] = test_random(0, 1) < 0.5 ? i : 0;
-        if (model[key]) CHECK(tb_map_set(&map, (uint64_t)key << 40, i));
-        else tb_map_remove(&map, (uint64_t)key << 40);
+        if (model[key])
+            CHECK(tb_map_set(&map, (uint64_t)key << 40, i));
+        else
+            tb_map_remove(&map, (uint64_t)key << 40);
         CHECK(tb_map_get(&map, (uint64_t)probe << 40) == model[probe]);
     }
     tb_map_release(&map);
@@ -44,7 +47,8 @@ TEST(keys_are_sorted_and_none_lost) {
     uint64_t keys[700], spare[700];
     for (int count = 0; count <= 700; count += 7) {
         uint64_t sum = 0;
-        for (int i = 0; i < count; i++) sum += keys[i] = (uint64_t)test_random(0, 3000) << 32 | (uint64_t)test_random(0, 70000);
+        for (int i = 0; i < count; i++)
+            sum += keys[i] = (uint64_t)test_random(0, 3000) << 32 | (uint64_t)test_random(0, 70000);
         tb_sort_keys(keys, spare, count);
         for (int i = 0; i < count; i++) {
             CHECK(i == 0 || keys[i - 1] <= keys[i]);
@@ -63,10 +67,14 @@ static bool color_is(const char *text, int r, int g, int b, int a) {
 TEST(css_colours_are_read) {
     CHECK(color_is("#F80", 255, 136, 0, 255) && color_is("#10203040", 16, 32, 48, 64));
     CHECK(color_is("Teal", 0, 128, 128, 255) && color_is("transparent", 0, 0, 0, 0));
-    CHECK(color_is("rgba(1, 2, 3, 0.5)", 1, 2, 3, 128) && color_is("rgb(100% 0% 0% / 20%)", 255, 0, 0, 51));
-    CHECK(color_is("hsl(120, 100%, 25%)", 0, 128, 0, 255) && color_is("hsl(240deg 100% 50%)", 0, 0, 255, 255));
-    const char *const wrong[] = {"", "#12", "#ggg", "rgb(1, 2)", "rgb(1, 2, 3) x", "rgb", "nocolour"};
-    for (int i = 0; i < TB_COUNT_OF(wrong); i++) CHECK(!tb_color_parse(wrong[i], &(tb_color){0}, &(tb_error){0}));
+    CHECK(color_is("rgba(1, 2, 3, 0.5)", 1, 2, 3, 128) &&
+          color_is("rgb(100% 0% 0% / 20%)", 255, 0, 0, 51));
+    CHECK(color_is("hsl(120, 100%, 25%)", 0, 128, 0, 255) &&
+          color_is("hsl(240deg 100% 50%)", 0, 0, 255, 255));
+    const char *const wrong[] = {"",    "#12",     "#ggg", "rgb(1, 2)", "rgb(1, 2, 3) x",
+                                 "rgb", "nocolour"};
+    for (int i = 0; i < TB_COUNT_OF(wrong); i++)
+        CHECK(!tb_color_parse(wrong[i], &(tb_color){0}, &(tb_error){0}));
 }
 
 static bool joins_as(const char *folder, const char *path, const char *expected) {
@@ -75,8 +83,10 @@ static bool joins_as(const char *folder, const char *path, const char *expected)
 }
 
 TEST(paths_are_joined_and_tidied) {
-    CHECK(joins_as("a/b", "../c//./d.png", "a/c/d.png") && joins_as("a", "../../x", "../x") && joins_as("..", "../x", "../../x"));
-    CHECK(joins_as("a", "/etc/x", "/etc/x") && joins_as("/a", "../b", "/b") && joins_as("", ".", ""));
+    CHECK(joins_as("a/b", "../c//./d.png", "a/c/d.png") && joins_as("a", "../../x", "../x") &&
+          joins_as("..", "../x", "../../x"));
+    CHECK(joins_as("a", "/etc/x", "/etc/x") && joins_as("/a", "../b", "/b") &&
+          joins_as("", ".", ""));
     CHECK(tb_path_escapes("../x") && tb_path_escapes("/x") && !tb_path_escapes("..x"));
 }
 

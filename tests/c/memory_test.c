@@ -33,14 +33,19 @@ static bool exercise(tb_engine *engine, tb_ids *ids, tb_error *err) {
     tb_disk_open(&reader, "tests/fixtures", false);
     tb_report_start(&report, "");
     tb_composite *level = tb_level_load(&reader, "level-v1.json", ids, &report);
-    if (!level) return TB_FAIL(err, "%s", strstr(report.problems[0].message, "memory") ? "out of memory" : "?");
+    if (!level)
+        return TB_FAIL(err, "%s",
+                       strstr(report.problems[0].message, "memory") ? "out of memory" : "?");
     tb_objects pairs = {0};
     tb_object *copy = tb_clone(ids, &level->object, &pairs, err);
-    bool ok = copy && tb_composite_add(engine->world, &level->object, err) && tb_composite_add(level, copy, err) &&
-              tb_composite_scale((tb_composite *)copy, (tb_vec){0.5, -0.7}, (tb_vec){0, 300}, true, err);
+    bool ok =
+        copy && tb_composite_add(engine->world, &level->object, err) &&
+        tb_composite_add(level, copy, err) &&
+        tb_composite_scale((tb_composite *)copy, (tb_vec){0.5, -0.7}, (tb_vec){0, 300}, true, err);
     CHECK(tb_composite_get(level, "ball", TB_BODY));
     tb_snapshot *snapshot = ok ? tb_snapshot_create(engine, ids, err) : NULL;
-    for (int step = 0; step < 90 && snapshot && ok; step++) ok = tb_engine_update(engine, TB_STEP_MS, err);
+    for (int step = 0; step < 90 && snapshot && ok; step++)
+        ok = tb_engine_update(engine, TB_STEP_MS, NULL, NULL, err);
     ok = ok && snapshot && tb_snapshot_restore(snapshot, ids, err);
     tb_snapshot_destroy(snapshot);
     TB_RELEASE(pairs);

@@ -4,7 +4,8 @@
 
 #define SPACING 26.0
 
-static tb_body *add_body(tb_engine *engine, tb_ids *ids, tb_shape_kind kind, tb_dimensions size, const tb_body_def *def) {
+static tb_body *add_body(tb_engine *engine, tb_ids *ids, tb_shape_kind kind, tb_dimensions size,
+                         const tb_body_def *def) {
     tb_error err;
     tb_sketch sketch = {0};
     tb_stock_sketch(&sketch, kind, &size);
@@ -20,9 +21,11 @@ static void add_bin(tb_engine *engine, tb_ids *ids, int columns, int rows) {
     def.settings.is_static = true;
     double width = SPACING * (columns + 1), height = SPACING * (rows + 4);
     for (int i = 0; i <= columns; i++)
-        add_body(engine, ids, TB_RECTANGLE, (tb_dimensions){{SPACING * (i + 0.5), 20}, SPACING, 40}, &def);
+        add_body(engine, ids, TB_RECTANGLE, (tb_dimensions){{SPACING * (i + 0.5), 20}, SPACING, 40},
+                 &def);
     for (int side = 0; side < 2; side++)
-        add_body(engine, ids, TB_RECTANGLE, (tb_dimensions){{side * (width + 40) - 20, -height / 2}, 40, height}, &def);
+        add_body(engine, ids, TB_RECTANGLE,
+                 (tb_dimensions){{side * (width + 40) - 20, -height / 2}, 40, height}, &def);
     def.settings.is_sensor = true;
     add_body(engine, ids, TB_CIRCLE, (tb_dimensions){{width / 2, -30}, .radius = 60}, &def);
 
@@ -39,7 +42,8 @@ static void add_joint(tb_engine *engine, tb_ids *ids, tb_body *a, tb_body *b, in
     if (number % 5 == 0) def.settings.frequency = 3;
     if (number % 7 == 0) def.settings.motor_speed = 0.05, def.settings.max_motor_force = 0.001;
     if (number % 11 == 0) def.settings.break_force = 0.002;
-    if (def.settings.kind >= TB_HINGE && number % 4) def.settings.min = -0.4, def.settings.max = 0.6;
+    if (def.settings.kind >= TB_HINGE && number % 4)
+        def.settings.min = -0.4, def.settings.max = 0.6;
     tb_error err;
     tb_constraint *joint = tb_constraint_create(ids, a, b, &def, &err);
     CHECK(joint && tb_composite_add(engine->world, &joint->object, &err));
@@ -47,7 +51,8 @@ static void add_joint(tb_engine *engine, tb_ids *ids, tb_body *a, tb_body *b, in
 }
 
 tb_engine *test_scene(tb_ids *ids, int columns, int rows, int threads) {
-    static const tb_shape_kind kinds[] = {TB_CIRCLE, TB_RECTANGLE, TB_POLYGON, TB_CAPSULE, TB_RECTANGLE};
+    static const tb_shape_kind kinds[] = {TB_CIRCLE, TB_RECTANGLE, TB_POLYGON, TB_CAPSULE,
+                                          TB_RECTANGLE};
     tb_engine_settings settings = tb_engine_defaults;
     settings.threads = threads;
     tb_error err;
@@ -63,7 +68,13 @@ tb_engine *test_scene(tb_ids *ids, int columns, int rows, int threads) {
         def.settings.is_bullet = i % 97 == 0;
         def.settings.restitution = i % 13 ? 0 : 0.7;
         def.settings.rolling = i % 17 ? 0 : 0.1;
-        tb_dimensions size = {{SPACING * (column + 1), -SPACING * (row + 1)}, 14 + i % 5, 16, 6 + i % 6, 0, 22, 3 + i % 7};
+        tb_dimensions size = {{SPACING * (column + 1), -SPACING * (row + 1)},
+                              14 + i % 5,
+                              16,
+                              6 + i % 6,
+                              0,
+                              22,
+                              3 + i % 7};
         tb_body *body = add_body(engine, ids, kinds[i % TB_COUNT_OF(kinds)], size, &def);
         if (column % 2) add_joint(engine, ids, previous, body, i / 2);
         previous = body;
@@ -73,8 +84,5 @@ tb_engine *test_scene(tb_ids *ids, int columns, int rows, int threads) {
 
 void test_step(tb_engine *engine, int steps) {
     tb_error err;
-    for (int i = 0; i < steps; i++) {
-        CHECK(tb_engine_update(engine, TB_STEP_MS, &err));
-        for (tb_event event; tb_engine_poll(engine, &event);) continue;
-    }
+    for (int i = 0; i < steps; i++) CHECK(tb_engine_update(engine, TB_STEP_MS, NULL, NULL, &err));
 }

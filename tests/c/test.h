@@ -12,12 +12,12 @@ typedef struct test {
 void test_register(test *entry);
 _Noreturn void test_fail(const char *file, int line, const char *condition);
 
-#define TEST(name) \
-    static void name(void); \
+#define TEST(name)                                                   \
+    static void name(void);                                          \
     __attribute__((constructor)) static void register_##name(void) { \
-        static test entry = {#name, name}; \
-        test_register(&entry); \
-    } \
+        static test entry = {#name, name};                           \
+        test_register(&entry);                                       \
+    }                                                                \
     static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, #condition))

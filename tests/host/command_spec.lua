@@ -35,7 +35,10 @@ describe("the command line", function()
     here:write("odd.json", '{"bodis": []}')
     here:write("bad.json", '{\n"bodies": 3}')
     local good, lenient = here:tumble("check", H.fixture("car.json")), here:tumble("check", "odd.json")
-    assert.same({ 0, "", 0, 1 }, { good.status, good.err, lenient.status, here:tumble("check", "--strict", "odd.json").status })
+    assert.same(
+      { 0, "", 0, 1 },
+      { good.status, good.err, lenient.status, here:tumble("check", "--strict", "odd.json").status }
+    )
     H.contains(lenient.err, 'odd.json:1:2: warning: unknown key "bodis" (did you mean "bodies"?)')
     local bad = here:tumble("check", "bad.json", "missing.json", H.fixture("car.json"))
     assert.equal(1, bad.status)
@@ -44,7 +47,9 @@ describe("the command line", function()
   end)
 
   it("keeps a level's textures inside its game", function()
-    local level = '{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 1, "options": {"render": {"sprite": {"texture": "%s"}}}}]}'
+    local level =
+      '{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 1, "options": {"render": '
+        .. '{"sprite": {"texture": "%s"}}}}]}'
     here:write("game/main.lua", "")
     here:write("game/levels/in.json", level:format("../art/a.png"))
     here:write("game/levels/out.json", level:format("../../a.png"))
@@ -59,7 +64,10 @@ describe("the command line", function()
     local command = '"$TUMBLE" simulate --steps=50 ' .. P.quote(H.fixture("level-v1.json"))
     local state = json.decode(here:script(command).out)
     assert.same({ 50, engine:hash(), 16, 6 }, { state.steps, state.hash, #state.bodies, #state.constraints })
-    assert.same({ "ground", nil, 0, engine.world:get(0).x }, { state.bodies[1].id, state.bodies[1].mass, state.bodies[2].id, state.bodies[2].x })
+    assert.same(
+      { "ground", nil, 0, engine.world:get(0).x },
+      { state.bodies[1].id, state.bodies[1].mass, state.bodies[2].id, state.bodies[2].x }
+    )
     assert.equal(state.hash, json.decode(here:script("TUMBLE_NO_AVX2=1 " .. command .. " --threads 3").out).hash)
   end)
 
@@ -77,13 +85,18 @@ describe("the command line", function()
   it("finds a game's modules and levels from anywhere, and ends with its status", function()
     here:write("a?b/lib/util.lua", "return 7")
     here:write("a?b/levels/one.json", '{"id": "one"}')
-    here:write("a?b/toy.lua", 'print(tumble.Level.load("levels/one.json").id, require("tumble") == tumble) tumble.quit(require("lib.util"))')
+    here:write(
+      "a?b/toy.lua",
+      'print(tumble.Level.load("levels/one.json").id, require("tumble") == tumble) tumble.quit(require("lib.util"))'
+    )
     local result = here:tumble("a?b/toy.lua", "--headless")
     assert.same({ 7, "one\ttrue\n" }, { result.status, result.out })
   end)
 
   it("seeds the random numbers", function()
-    local function numbers(seed) return play("print(math.random(), tumble.Common.random())", "--steps", "0", "--seed", seed).out end
+    local function numbers(seed)
+      return play("print(math.random(), tumble.Common.random())", "--steps", "0", "--seed", seed).out
+    end
     assert.equal(numbers(4), numbers(4))
     assert.not_equal(numbers(4), numbers(5))
   end)
@@ -130,21 +143,32 @@ describe("the command line", function()
   end)
 
   it("counts a tap between two steps as one press", function()
-    local result = play([[
+    local result = play(
+      [[
       local input, step = tumble.input, 0
       input.bind({ jump = { "space", "up" } })
       function tumble.update()
         step = step + 1
-        io.write(input.pressed("jump") and "P" or "-", input.down("space") and "D" or "-", input.released("jump") and "R " or "- ")
+        io.write(input.pressed("jump") and "P" or "-", input.down("space") and "D"
+          or "-", input.released("jump") and "R " or "- ")
         if step == 1 or step == 3 then input.press("jump") end
         if step == 1 or step == 5 then input.release("jump") end
-      end]], "--steps", "6")
+      end]],
+      "--steps",
+      "6"
+    )
     assert.equal("--- PDR --- PD- -D- --R ", result.out)
   end)
 
-  it("drives hillclimb to the flag", function()
-    assert.matches("^Finished in [%d.]+ s with %d+ of 12 coins", here:tumble(H.root .. "/games/hillclimb", "--headless", "--steps", "1500").out)
-  end)
+  it(
+    "drives hillclimb to the flag",
+    function()
+      assert.matches(
+        "^Finished in [%d.]+ s with %d+ of 12 coins",
+        here:tumble(H.root .. "/games/hillclimb", "--headless", "--steps", "1500").out
+      )
+    end
+  )
 
   it("runs every example in the manual", function()
     local examples = 0

@@ -7,31 +7,44 @@ describe("drawing", function()
   after_each(function() here:remove() end)
 
   local function draw(source, steps, name)
-    here:write("main.lua", 'local Bodies, graphics, camera, world = tumble.Bodies, tumble.graphics, tumble.camera, tumble.world\ngraphics.setBackground("black")\n' .. source)
+    here:write(
+      "main.lua",
+      'local Bodies, graphics, camera, world = tumble.Bodies, tumble.graphics, tumble.camera, '
+        .. 'tumble.world\ngraphics.setBackground("black")\n'
+        .. source
+    )
     local result = here:tumble(".", "--headless", "--steps", steps or 0, "--screenshot", name or "s.png")
     assert(result.status == 0, result.err)
     return (here:picture(name or "s.png")), result
   end
 
   it("paints the L and not the hollow of it", function()
-    local at = draw([[
+    local at = draw(
+      [[
       local ell = tumble.Vertices.fromPath("0 0 100 0 100 20 20 20 20 100 0 100")
       world:add(Bodies.fromVertices(0, 0, ell, { keepCoordinates = true, render = { fillStyle = "red" } }))
-      function tumble.draw() graphics.drawWorld() graphics.polygon(tumble.Vertices.translate(ell, { 200, 0 }), "lime") end]])
+      function tumble.draw() graphics.drawWorld() graphics.polygon(tumble.Vertices.translate(ell, { 200, 0 }),
+        "lime") end]]
+    )
     assert.same({ "ff0000", "ff0000", "000000" }, { at(90, 10), at(10, 90), at(50, 50) })
     assert.same({ "00ff00", "00ff00", "000000" }, { at(290, 10), at(210, 90), at(250, 50) })
   end)
 
   it("honours each render option", function()
-    local at = draw([[
+    local at = draw(
+      [[
       local function box(x, render) return Bodies.rectangle(x, 100, 60, 60, { render = render }) end
       world:add({
         box(100, { fillStyle = "red", strokeStyle = "blue", lineWidth = 8 }), box(200, { visible = false }),
-        box(300, { fillStyle = "white", opacity = 0.4 }), box(400, { fillStyle = "red", layer = 1 }), box(400, { fillStyle = "blue" }),
-        tumble.Body.create({ parts = { box(500, { fillStyle = "yellow" }), box(600) }, render = { fillStyle = "cyan" } }),
+        box(300, { fillStyle = "white", opacity = 0.4 }), box(400, { fillStyle = "red", layer = 1 }),
+          box(400, { fillStyle = "blue" }),
+        tumble.Body.create({ parts = { box(500, { fillStyle = "yellow" }), box(600) },
+          render = { fillStyle = "cyan" } }),
         Bodies.terrain(0, 500, { { 0, 0 }, { 333.3, 0 }, { 800, 0 } }, { render = { fillStyle = "tan" } }),
       })
-      world:add(tumble.Constraint.create({ bodyA = world.bodies[2], pointB = { 200, 300 }, render = { strokeStyle = "lime", lineWidth = 6 } }))]])
+      world:add(tumble.Constraint.create({ bodyA = world.bodies[2], pointB = { 200, 300 },
+        render = { strokeStyle = "lime", lineWidth = 6 } }))]]
+    )
     assert.same({ "ff0000", "0000ff", "000000", "666666" }, { at(100, 100), at(131, 100), at(180, 90), at(300, 100) })
     assert.same({ "ff0000", "ffff00", "00ffff", "00ff00" }, { at(400, 100), at(500, 100), at(600, 100), at(201, 200) })
     for x = 0, 799 do
@@ -40,9 +53,15 @@ describe("drawing", function()
   end)
 
   it("draws a sprite, and a warning and a placeholder for a missing one", function()
-    draw('tumble.window.set({ width = 20, height = 10 }) function tumble.draw() graphics.rectangle(0, 0, 20, 10, "red") graphics.rectangle(10, 0, 10, 10, "blue") end', 0, "flag.png")
+    draw(
+      'tumble.window.set({ width = 20, height = 10 }) function tumble.draw() '
+        .. 'graphics.rectangle(0, 0, 20, 10, "red") graphics.rectangle(10, 0, 10, 10, "blue") end',
+      0,
+      "flag.png"
+    )
     local at, result = draw([[
-      world:add(Bodies.circle(100, 100, 2, { angle = math.pi / 2, render = { sprite = { texture = "flag.png", xScale = 4, yScale = 4 } } }))
+ 
+        world:add(Bodies.circle(100, 100, 2, { angle = math.pi / 2, render = { sprite = { texture = "flag.png", xScale = 4, yScale = 4 } } }))
       world:add(Bodies.circle(300, 100, 20, { render = { sprite = { texture = "Flag.png" } } }))]])
     assert.same({ "ff0000", "0000ff", "000000", "ff00ff" }, { at(100, 70), at(100, 130), at(130, 100), at(300, 100) })
     H.contains(result.err, 'Flag.png: warning: no such file (did you mean "flag.png"?)')
@@ -54,7 +73,8 @@ describe("drawing", function()
   end)
 
   it("follows a body with the camera, and leaves the screen where it is", function()
-    local at, result = draw([[
+    local at, result = draw(
+      [[
       local ball = Bodies.circle(0, 0, 10, { velocity = { 50, 0 }, render = { fillStyle = "red" } })
       world:add(ball)
       camera.set({ zoom = 2 })
@@ -64,19 +84,26 @@ describe("drawing", function()
         camera.draw(function() graphics.circle(ball.x, ball.y - 50, 5, "blue") end)
         graphics.rectangle(0, 0, 10, 10, "lime")
         print(("%.0f %.0f %.0f"):format(camera.toWorld(0, 0) - ball.x, camera.toScreen(ball.position)))
-      end]], 40)
+      end]],
+      40
+    )
     assert.same({ "ff0000", "000000", "0000ff", "00ff00" }, { at(316, 300), at(324, 300), at(300, 200), at(5, 5) })
     assert.equal("-150 300 300\n", result.out)
   end)
 
   it("aligns text", function()
-    local at = draw('function tumble.draw() graphics.text("█é\\n█", 400, 100, { size = 40, align = "right", color = "red" }) end')
+    local at = draw(
+      'function tumble.draw() graphics.text("█é\\n█", 400, 100, { size = 40, align = "right", color = "red" }) end'
+    )
     assert.same({ "ff0000", "000000", "ff0000" }, { at(355, 120), at(410, 120), at(390, 170) })
   end)
 
   it("fits a level in the viewer", function()
-    here:write("far.json", [[{ "world": { "background": "navy" }, "bodies": [
-      { "type": "circle", "x": 90000, "y": -5000, "radius": 3000, "options": { "render": { "fillStyle": "red" } } }] }]])
+    here:write(
+      "far.json",
+      [[{ "world": { "background": "navy" }, "bodies": [
+      { "type": "circle", "x": 90000, "y": -5000, "radius": 3000, "options": { "render": { "fillStyle": "red" } } }] }]]
+    )
     assert.equal(0, here:tumble("far.json", "--headless", "--steps", "0", "--screenshot", "s.png").status)
     local at, width, height = here:picture("s.png")
     assert.same({ 800, 600, "ff0000", "ff0000", "000080" }, { width, height, at(400, 300), at(400, 60), at(100, 300) })

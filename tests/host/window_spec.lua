@@ -22,7 +22,9 @@ describe("the window", function()
 
   it("plays hillclimb from real keys", function()
     P.shell(("cp -r games/hillclimb %s/game"):format(P.quote(here.path)))
-    here:write("game/watched.lua", [[
+    here:write(
+      "game/watched.lua",
+      [[
       require("main")
       local update, draw, between, frames = tumble.update, tumble.draw, false, 0
       function tumble.update(dt)
@@ -35,23 +37,39 @@ describe("the window", function()
         local lag = chassis.x - chassis:getDrawPose()
         between, frames = between or lag > 0.01 and lag < chassis.speed - 0.01, frames + 1
         if frames == 2 then print("ready") end
-      end]])
-    local result = here:script(SESSION:format("game/watched.lua", "'Hill Climb'", "xdotool keydown Right; await far; xdotool keyup Right key Escape"))
+      end]]
+    )
+    local result = here:script(
+      SESSION:format(
+        "game/watched.lua",
+        "'Hill Climb'",
+        "xdotool keydown Right; await far; xdotool keyup Right key Escape"
+      )
+    )
     assert(result.status == 0, result.err)
     H.contains(result.out, "far\ttrue")
     assert.equal("8a5a3c", here:picture("last.png")(400, 595))
   end)
 
   it("gives the pointer in the view's coordinates, at any size of window", function()
-    here:write("main.lua", [[
+    here:write(
+      "main.lua",
+      [[
       tumble.window.set({ title = "pointer test", width = 200, height = 100, scale = 2 })
       local steps = 0
       function tumble.update()
         steps = steps + 1
         if steps == 5 then print("ready") end
         if tumble.input.pressed("mouse:left") then print("click", tumble.input.pointer()) tumble.quit() end
-      end]])
-    local result = here:script(SESSION:format(".", "'pointer test'", "xdotool windowmove $window 0 0 windowsize --sync $window 800 600 sleep 0.3 mousemove 200 300 click 1"))
+      end]]
+    )
+    local result = here:script(
+      SESSION:format(
+        ".",
+        "'pointer test'",
+        "xdotool windowmove $window 0 0 windowsize --sync $window 800 600 sleep 0.3 mousemove 200 300 click 1"
+      )
+    )
     assert(result.status == 0, result.err)
     H.contains(result.out, "click\t50\t50")
   end)

@@ -2,7 +2,9 @@ local H = require("tests.support.helpers")
 local tumble = require("tumble")
 local Common = tumble.Common
 
-local function names(events) return table.concat(Common.map(events, function(event) return event.name end), " ") end
+local function names(events)
+  return table.concat(Common.map(events, function(event) return event.name end), " ")
+end
 
 describe("collision events", function()
   it("give speed, impulse, point and normal, whichever body came first", function()
@@ -37,7 +39,10 @@ describe("collision events", function()
       end)
     end
     H.run(engine, 20)
-    assert.equal("box:Start inner:Start outer:Start engine:Start box:End inner:End outer:End engine:End", table.concat(log, " "))
+    assert.equal(
+      "box:Start inner:Start outer:Start engine:Start box:End inner:End outer:End engine:End",
+      table.concat(log, " ")
+    )
   end)
 
   it("let a handler change anything, so that one bullet kills one enemy", function()
@@ -98,7 +103,8 @@ describe("collision events", function()
       points[i + 1] = { 20 * i, 5 * i + 0.02 * i * (100 - i) }
     end
     local ball = H.ball(10, -17, 20)
-    local engine, events = H.engine({ ball, tumble.Bodies.terrain(0, 0, points) }), H.record(ball, "collisionStart collisionEnd")
+    local engine, events =
+      H.engine({ ball, tumble.Bodies.terrain(0, 0, points) }), H.record(ball, "collisionStart collisionEnd")
     H.run(engine, 200)
     assert.is_true(ball.x > 700)
     assert.equal("collisionStart", names(events))
@@ -117,6 +123,17 @@ describe("collision events", function()
     H.collect()
     engine:update()
     assert.equal(1, ends)
+  end)
+
+  it("lose nothing to a handler that raises, or to a long update", function()
+    local first, second = H.box(0, -20), H.box(100, -20)
+    local engine, heard = H.engine({ first, second, H.floor(0) }), { collisionStart = 0, collisionActive = 0 }
+    engine:on("collisionStart collisionActive", function(event) heard[event.name] = heard[event.name] + #event.pairs end)
+    first:on("collisionStart", function() error("oops") end)
+    H.fails(function() engine:update() end, "oops")
+    second:remove()
+    engine:update(4000 / 60)
+    assert.same({ collisionStart = 1, collisionActive = 4 }, heard)
   end)
 
   it("make no garbage when nobody listens", function()
@@ -162,7 +179,8 @@ describe("collision events", function()
       local shelf = tumble.Composite.create()
       engine.world:add(shelf)
       for i = 1, 24 do
-        bodies[i] = H.randomBody(random(20, 280), random(20, 280), 22, { isSensor = i % 6 == 0, restitution = i % 2 * 0.7 })
+        bodies[i] =
+          H.randomBody(random(20, 280), random(20, 280), 22, { isSensor = i % 6 == 0, restitution = i % 2 * 0.7 })
         if i % 5 == 0 then
           local foot = H.ball(bodies[i].x, bodies[i].y + 20, 15, { isSensor = true })
           bodies[i] = tumble.Body.create({ parts = { bodies[i], foot } })
@@ -183,11 +201,17 @@ describe("collision events", function()
         function(body) body.collisionFilter.group = math.floor(random(-1, 1)) end,
         function(body) body:scale(random(0.9, 1.1), random(0.9, 1.1)) end,
         function(body) body:setVertices(H.randomBody(0, 0, 20).vertices) end,
-        function(body) body:setParts({ H.ball(body.x, body.y, 12), H.ball(body.x + 15, body.y, 9, { isSensor = random() < 0.5 }) }) end,
+        function(body)
+          body:setParts({ H.ball(body.x, body.y, 12), H.ball(body.x + 15, body.y, 9, { isSensor = random() < 0.5 }) })
+        end,
         function() engine.world:remove(shelf):add(shelf) end,
         function(body)
           local other = Common.choose(bodies)
-          if other ~= body then engine.world:add(tumble.Constraint.create({ kind = "hinge", bodyA = body, bodyB = other, breakForce = 0.02 })) end
+          if other ~= body then
+            engine.world:add(
+              tumble.Constraint.create({ kind = "hinge", bodyA = body, bodyB = other, breakForce = 0.02 })
+            )
+          end
         end,
       }
       local editing = true

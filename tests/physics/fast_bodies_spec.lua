@@ -15,8 +15,13 @@ describe("a fast body", function()
       local gate = H.wall(at(distance / 2).x, at(distance / 2).y, 2, 400, { angle = angle, isSensor = true })
       local hidden = H.wall(at(distance + 40).x, at(distance + 40).y, 2, 400, { angle = angle, isSensor = true })
       local engine = H.space(tumble.Common.shuffle({ shot, wall, gate, hidden }))
-      local hits, crossings, ghosts = H.record(wall, "collisionStart"), H.record(gate, "collisionStart"), H.record(hidden, "collisionStart")
-      H.run(engine, math.ceil(distance / speed) + 2, function() assert(Vector.dot(shot.position, at(1)) < distance, "it passed") end)
+      local hits, crossings, ghosts =
+        H.record(wall, "collisionStart"), H.record(gate, "collisionStart"), H.record(hidden, "collisionStart")
+      H.run(
+        engine,
+        math.ceil(distance / speed) + 2,
+        function() assert(Vector.dot(shot.position, at(1)) < distance, "it passed") end
+      )
       assert.same({ 1, 0 }, { #crossings, #ghosts })
       if shot.circleRadius then H.run(engine, 20) end
       assert(#hits == 1 or not shot.circleRadius and #hits > 1, #hits .. " starts")
@@ -26,11 +31,16 @@ describe("a fast body", function()
 
   it("stays inside thin walls and terrain while it bounces and spins", function()
     H.forSeeds(12, function(random, seed)
-      local walls = seed % 2 == 0 and tumble.Bodies.terrain(0, 0, { { 0, 0 }, { 300, 0 }, { 300, 300 }, { 0, 300 }, { 0, 0 } })
+      local walls = seed % 2 == 0
+          and tumble.Bodies.terrain(0, 0, { { 0, 0 }, { 300, 0 }, { 300, 300 }, { 0, 300 }, { 0, 0 } })
         or { H.wall(150, 0, 302, 2), H.wall(150, 300, 302, 2), H.wall(0, 150, 2, 302), H.wall(300, 150, 2, 302) }
       local bodies = {}
       for i = 1, 6 do
-        local options = { velocity = { random(-400, 400), random(-400, 400) }, angularVelocity = random(-1, 1), restitution = random() }
+        local options = {
+          velocity = { random(-400, 400), random(-400, 400) },
+          angularVelocity = random(-1, 1),
+          restitution = random(),
+        }
         bodies[i] = H.randomBody(40 * i, 150, random(3, 15), options)
       end
       H.run(H.engine({ walls, bodies }), 200, function()
@@ -56,7 +66,8 @@ describe("a fast body", function()
 
   it("is swept up by a fast kinematic wall", function()
     H.forSeeds(8, function(random)
-      local ball, wall = H.ball(1000, 0, 5), H.rectangle(0, 0, 4, 200, { isKinematic = true, velocity = { random(20, 500), 0 } })
+      local ball, wall =
+        H.ball(1000, 0, 5), H.rectangle(0, 0, 4, 200, { isKinematic = true, velocity = { random(20, 500), 0 } })
       H.run(H.space({ ball, wall }), 60, function() assert(ball.x > wall.x) end)
     end)
   end)
@@ -72,7 +83,8 @@ describe("a fast body", function()
     H.forSeeds(20, function(random, seed)
       local speed, clearance = random(3, 60), random(0.3, 3)
       local options = { velocity = { speed, 0 } }
-      local body = seed % 2 == 0 and H.ball(-300, -10 - clearance, 10, options) or H.rectangle(-300, -10 - clearance, 20, 20, options)
+      local body = seed % 2 == 0 and H.ball(-300, -10 - clearance, 10, options)
+        or H.rectangle(-300, -10 - clearance, 20, 20, options)
       H.run(H.space({ body, H.wall(0, 20, 40, 40) }), 120)
       H.nearPoint(speed, 0, body.velocity, 1e-3)
     end)

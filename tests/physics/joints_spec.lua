@@ -40,6 +40,17 @@ describe("a constraint", function()
     assert.is_nil(rod.composite)
   end)
 
+  it("holds the whole of a body that has become a part", function()
+    for _, constraintFirst in ipairs({ true, false }) do
+      local handle = H.ball(0, 50, 5)
+      local rod = Constraint.create({ pointA = { 0, 0 }, bodyB = handle })
+      local whole = tumble.Body.create({ parts = { handle, H.box(0, 80) } })
+      H.run(H.engine(constraintFirst and { rod, whole } or { whole, rod }), 60)
+      assert.equal(whole, rod.bodyB)
+      H.near(50, handle.y, 0.1)
+    end
+  end)
+
   it("can be changed while it acts", function()
     local a, b = H.ball(0, 100, 5, { frictionAir = 0.2 }), H.ball(0, 300, 5, { frictionAir = 0.2, gravityScale = 0 })
     local rod = Constraint.create({ pointA = { 0, 0 }, bodyB = a })
@@ -73,7 +84,8 @@ describe("a constraint", function()
       local chain = Composites.rope({ 0, 0 }, Vector.rotate({ 0, 200 }, swing), 10, { body = { frictionAir = 0 } })
       local last, tip = chain.bodies[10], Vector.rotate({ 0, 200 }, swing)
       local load = H.ball(tip.x, tip.y, 10, { mass = 10 * last.mass, collisionFilter = last.collisionFilter })
-      local engine, longest = H.engine({ chain, load, Constraint.create({ kind = "hinge", bodyA = last, bodyB = load }) }), 0
+      local engine, longest =
+        H.engine({ chain, load, Constraint.create({ kind = "hinge", bodyA = last, bodyB = load }) }), 0
       H.run(engine, 600, function()
         local length = 200
         for _, joint in ipairs(engine.world:allConstraints()) do
@@ -90,9 +102,20 @@ describe("an overloaded chain", function()
   it("stretches, but gains no energy, whether of hinges or of rods", function()
     for _, case in ipairs({ { 10, 1000 }, { 10, 1e5 }, { 150, 1 } }) do
       local links, load = case[1], case[2]
-      local beads = Composites.stack(0, 0, links, 1, 10, 0, function(x, y) return H.ball(x, y, 5, { collisionFilter = { group = -1 } }) end)
+      local beads = Composites.stack(
+        0,
+        0,
+        links,
+        1,
+        10,
+        0,
+        function(x, y) return H.ball(x, y, 5, { collisionFilter = { group = -1 } }) end
+      )
       beads.bodies[1].isStatic = true
-      for _, chain in ipairs({ Composites.chain(beads, 0, 0, 0, 0), Composites.rope({ 0, 0 }, { 20 * links, 0 }, links) }) do
+      for _, chain in ipairs({
+        Composites.chain(beads, 0, 0, 0, 0),
+        Composites.rope({ 0, 0 }, { 20 * links, 0 }, links),
+      }) do
         chain.bodies[links].mass = load * chain.bodies[links].mass
         H.run(H.engine(chain), 600, function()
           local energy, mass = 0, 0
@@ -112,8 +135,10 @@ describe("a hinge", function()
     H.forSeeds(16, function(random, seed)
       local length, heading = random(40, 400), random(0, 7)
       local centre = Vector.rotate({ length / 2, 0 }, heading)
-      local arm = seed % 2 == 0 and H.rectangle(centre.x, centre.y, length, 10, { angle = heading }) or H.ball(centre.x, centre.y, 8)
-      local hinge = Constraint.create({ kind = "hinge", bodyB = arm, anchor = { 0, 0 }, min = -math.rad(30), max = math.rad(30) })
+      local arm = seed % 2 == 0 and H.rectangle(centre.x, centre.y, length, 10, { angle = heading })
+        or H.ball(centre.x, centre.y, 8)
+      local hinge =
+        Constraint.create({ kind = "hinge", bodyB = arm, anchor = { 0, 0 }, min = -math.rad(30), max = math.rad(30) })
       local engine, widest = H.engine({ arm, hinge }), 0
       H.run(engine, 300, function(step)
         local most = math.min(15, 0.15 * length) -- Up to about four turns a second.
@@ -127,9 +152,18 @@ describe("a hinge", function()
 
   it("turns ten times in 600 steps with a motor, and stalls past its torque", function()
     local blade, weak = H.rectangle(30, 0, 100, 10), H.rectangle(550, 0, 100, 10)
-    local stalled = Constraint.create({ kind = "hinge", bodyB = weak, anchor = { 500, 0 }, motorSpeed = -0.1, maxMotorForce = 0.025 })
+    local stalled =
+      Constraint.create({ kind = "hinge", bodyB = weak, anchor = { 500, 0 }, motorSpeed = -0.1, maxMotorForce = 0.025 })
     weak.frictionAir = 0.1
-    H.run(H.engine({ blade, weak, stalled, Constraint.create({ kind = "hinge", bodyB = blade, anchor = { 0, 0 }, motorSpeed = math.pi / 30 }) }), 600)
+    H.run(
+      H.engine({
+        blade,
+        weak,
+        stalled,
+        Constraint.create({ kind = "hinge", bodyB = blade, anchor = { 0, 0 }, motorSpeed = math.pi / 30 }),
+      }),
+      600
+    )
     H.near(10, blade.angle / (2 * math.pi), 0.1)
     H.near(math.acos(0.5), weak.angle, 0.02)
     H.near(-0.025, stalled.reactionTorque, 1e-4)
@@ -137,14 +171,27 @@ describe("a hinge", function()
 
   it("stops a motor of any strength at its limit", function()
     local arm = H.rectangle(50, 0, 100, 10)
-    local hinge = Constraint.create({ kind = "hinge", bodyB = arm, anchor = { 0, 0 }, min = -0.5, motorSpeed = -0.1, maxMotorForce = 1e6 })
+    local hinge = Constraint.create({
+      kind = "hinge",
+      bodyB = arm,
+      anchor = { 0, 0 },
+      min = -0.5,
+      motorSpeed = -0.1,
+      maxMotorForce = 1e6,
+    })
     H.run(H.engine({ arm, hinge }), 100)
     H.near(-0.5, hinge.angle, 0.01)
   end)
 
   it("springs back to where it began", function()
     local door = H.rectangle(50, 0, 100, 10, { velocity = { 0, 10 } })
-    H.run(H.space({ door, Constraint.create({ kind = "hinge", bodyB = door, anchor = { 0, 0 }, frequency = 1, dampingRatio = 1 }) }), 120)
+    H.run(
+      H.space({
+        door,
+        Constraint.create({ kind = "hinge", bodyB = door, anchor = { 0, 0 }, frequency = 1, dampingRatio = 1 }),
+      }),
+      120
+    )
     H.near(0, door.angle, 0.01)
   end)
 end)
@@ -152,7 +199,8 @@ end)
 describe("the other joints", function()
   it("rope: slack until it is taut", function()
     local ball = H.ball(0, 50, 5)
-    local engine = H.engine({ ball, Constraint.create({ kind = "rope", pointA = { 0, 0 }, bodyB = ball, length = 150 }) })
+    local engine =
+      H.engine({ ball, Constraint.create({ kind = "rope", pointA = { 0, 0 }, bodyB = ball, length = 150 }) })
     H.run(engine, 12)
     H.near(70.4, ball.y, 0.1)
     H.run(engine, 60)
@@ -163,7 +211,15 @@ describe("the other joints", function()
     H.forSeeds(8, function(random)
       local axis, angle = Vector.rotate({ 1, 0 }, random(0, 7)), random(0, 7)
       local box = H.box(0, 0, { angle = angle })
-      local slider = Constraint.create({ kind = "slider", bodyB = box, anchor = { random(-30, 30), 0 }, axis = axis, min = -20, max = 100, motorSpeed = 2 })
+      local slider = Constraint.create({
+        kind = "slider",
+        bodyB = box,
+        anchor = { random(-30, 30), 0 },
+        axis = axis,
+        min = -20,
+        max = 100,
+        motorSpeed = 2,
+      })
       local engine = H.engine({ box, slider })
       H.run(engine, 30)
       H.near(60, slider.translation, 0.5)
@@ -196,11 +252,32 @@ describe("the other joints", function()
     local previous, engine = nil, H.engine()
     for i = 1, 4 do
       local piece = H.rectangle(40 * i - 20, 0, 40, 20)
-      engine.world:add({ piece, Constraint.create({ kind = "weld", bodyA = previous, bodyB = piece, anchor = { 40 * i - 40, 0 } }) })
+      engine.world:add({
+        piece,
+        Constraint.create({ kind = "weld", bodyA = previous, bodyB = piece, anchor = { 40 * i - 40, 0 } }),
+      })
       previous = piece
     end
     H.run(engine, 200)
     H.nearPoint(140, 0, previous, 0.02 * 140)
+  end)
+
+  it("weld: holds a long bar on a small hub", function()
+    local hub, bar = H.ball(0, 0, 5), H.rectangle(100, 0, 200, 20)
+    local welds = {
+      Constraint.create({ kind = "weld", bodyB = hub }),
+      Constraint.create({ kind = "weld", bodyA = bar, bodyB = hub }),
+    }
+    H.run(H.engine({ hub, bar, welds }), 400)
+    H.near(0, math.deg(bar.angle), 2)
+    assert.is_true(bar.isSleeping)
+  end)
+
+  it("warn of an option that their kind has no use for", function()
+    local warnings = H.warnings(
+      function() Constraint.create({ kind = "rope", bodyB = H.box(0, 0), motorSpeed = 1 }) end
+    )
+    H.contains(warnings[1], "this rope constraint has no motor")
   end)
 
   it("MouseConstraint: drags a body, but not through a wall", function()
@@ -244,7 +321,8 @@ describe("Composites", function()
 
   it("makes assemblies that hold together and settle", function()
     local car, doll = Composites.car(0, -100, 150, 30, 30), Composites.ragdoll(400, -200, 1, { angularVelocity = 0.02 })
-    local jelly, bridge = Composites.softBody(800, -200, 5, 4, 0, 0, true, 12), Composites.bridge({ 1200, -200 }, { 1600, -200 }, 10)
+    local jelly, bridge =
+      Composites.softBody(800, -200, 5, 4, 0, 0, true, 12), Composites.bridge({ 1200, -200 }, { 1600, -200 }, 10)
     local crate = H.box(1400, -260)
     local engine = H.engine({ car, doll, jelly, bridge, crate, H.floor(0) })
     H.run(engine, 1500)

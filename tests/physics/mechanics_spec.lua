@@ -68,7 +68,9 @@ describe("mechanics", function()
   it("stops a sliding box where Coulomb says", function()
     H.forSeeds(8, function(random, seed)
       local friction, speed, size = 0.5, 10, 40
-      if seed > 1 then friction, speed, size = random(0.2, 0.8), random(5, 20), random(10, 200) end
+      if seed > 1 then
+        friction, speed, size = random(0.2, 0.8), random(5, 20), random(10, 200)
+      end
       local box = H.rectangle(0, -size / 2, size, size, { friction = friction, velocity = { speed, 0 } })
       H.run(H.engine(seed % 2 == 0 and { box, H.floor(0) } or { H.floor(0), box }), 400)
       local expected = speed * speed / (2 * friction * G)
@@ -140,7 +142,8 @@ describe("mechanics", function()
     for stiffness, expected in pairs({ [0.001] = 77, [0.01] = 24 }) do
       for _, mass in ipairs({ 0.01, 1, 500 }) do
         local bob = H.ball(250, 0, 10, { mass = mass })
-        local engine = H.space({ bob, Constraint.create({ pointA = { 0, 0 }, bodyB = bob, length = 200, stiffness = stiffness }) })
+        local engine =
+          H.space({ bob, Constraint.create({ pointA = { 0, 0 }, bodyB = bob, length = 200, stiffness = stiffness }) })
         H.near(expected, period(engine, 4 * expected, function() return bob.x - 200 end), 0.1 * expected)
       end
     end
@@ -149,7 +152,8 @@ describe("mechanics", function()
   it("sags a spring as Matter does, and takes a frequency directly", function()
     local soft, tuned = H.ball(0, 100, 10), H.ball(300, 130, 10, { gravityScale = 0 })
     local engine = H.engine({
-      soft, tuned,
+      soft,
+      tuned,
       Constraint.create({ pointA = { 0, 0 }, bodyB = soft, stiffness = 0.001, damping = 0.05 }),
       Constraint.create({ pointA = { 300, 0 }, bodyB = tuned, length = 100, frequency = 2 }),
     })
@@ -174,9 +178,12 @@ describe("mechanics", function()
   it("rises to the square of its restitution", function()
     H.forSeeds(8, function(random, seed)
       local drop, restitution = 200, 0.8
-      if seed > 1 then drop, restitution = random(50, 900), random(0.4, 1) end
+      if seed > 1 then
+        drop, restitution = random(50, 900), random(0.4, 1)
+      end
       local ball, peak = H.ball(0, -drop - 10, 10), 0
-      local engine, hits = H.engine({ ball, H.floor(0, { restitution = restitution }) }), H.record(ball, "collisionStart")
+      local engine, hits =
+        H.engine({ ball, H.floor(0, { restitution = restitution }) }), H.record(ball, "collisionStart")
       H.run(engine, 250, function()
         if #hits == 1 then peak = math.max(peak, -ball.y - 10) end
       end)
@@ -208,7 +215,10 @@ describe("mechanics", function()
         boxes[i] = H.box(seed == 1 and 0 or random(-1, 1), 20 - 40 * i)
       end
       local top = boxes[20]
-      H.run(H.engine({ H.floor(0), seed > 2 and tumble.Common.shuffle(boxes) or boxes }, { enableSleeping = seed == 3 }), 3600)
+      H.run(
+        H.engine({ H.floor(0), seed > 2 and tumble.Common.shuffle(boxes) or boxes }, { enableSleeping = seed == 3 }),
+        3600
+      )
       H.near(0, top.x, 15, "the top's x")
       H.between(-780, -765, top.y, "the top's y")
     end)
@@ -263,8 +273,11 @@ describe("conservation", function()
     for i = 0, 35 do
       local x, y = 50 + i % 6 * 60, 50 + math.floor(i / 6) * 60
       bodies[i + 1] = H.randomBody(x, y, 20, {
-        velocity = velocityOf(x, y), angularVelocity = random(-0.1, 0.1), density = random(0.001, 0.005),
-        restitution = random() < 0.3 and 1 or random(), friction = random(),
+        velocity = velocityOf(x, y),
+        angularVelocity = random(-0.1, 0.1),
+        density = random(0.001, 0.005),
+        restitution = random() < 0.3 and 1 or random(),
+        friction = random(),
       })
     end
     return bodies
@@ -272,7 +285,10 @@ describe("conservation", function()
 
   it("keeps momentum through collisions and joints", function()
     H.forSeeds(10, function(random)
-      local bodies = swarm(random, function(x, y) return { (200 - x) / 40 + random(-1, 2), (200 - y) / 40 + random(-1, 1) } end)
+      local bodies = swarm(
+        random,
+        function(x, y) return { (200 - x) / 40 + random(-1, 2), (200 - y) / 40 + random(-1, 1) } end
+      )
       local engine = H.engine(bodies, { gravity = { y = 0 }, enableSleeping = false })
       for i, kind in ipairs({ "distance", "rope", "hinge", "slider", "wheel", "weld" }) do
         engine.world:add(Constraint.create({ kind = kind, bodyA = bodies[6 * i - 5], bodyB = bodies[6 * i - 4] }))
@@ -295,7 +311,10 @@ describe("conservation", function()
       local scale, least = start - 2 * potential, start
       H.run(engine, 400, function(step)
         local energy = totals(bodies, gravity).energy
-        assert(energy <= least + 1e-3 * scale, ("energy rose by %g of %g at step %d"):format(energy - least, scale, step))
+        assert(
+          energy <= least + 1e-3 * scale,
+          ("energy rose by %g of %g at step %d"):format(energy - least, scale, step)
+        )
         least = math.min(least, energy)
       end)
     end)

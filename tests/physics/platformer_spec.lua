@@ -16,9 +16,17 @@ describe("seams", function()
   it("do not snag a box, a circle or a capsule, on a floor or down a wall", function()
     H.forSeeds(24, function(random, seed)
       local speed, size, angle = 3, 32, seed > 3 and math.pi / 2 or 0
-      if seed > 6 then speed, size, angle = random(0.5, 25), random(8, 64), random(0, 7) end
+      if seed > 6 then
+        speed, size, angle = random(0.5, 25), random(8, 64), random(0, 7)
+      end
       local start = Vector.rotate({ 0, -15 }, angle)
-      local options = { friction = 0, fixedRotation = seed <= 12, angle = angle, velocity = Vector.rotate({ speed, 0 }, angle), frictionAir = 0 }
+      local options = {
+        friction = 0,
+        fixedRotation = seed <= 12,
+        angle = angle,
+        velocity = Vector.rotate({ speed, 0 }, angle),
+        frictionAir = 0,
+      }
       local body = seed % 3 == 1 and Bodies.rectangle(start.x, start.y, 30, 30, options)
         or seed % 3 == 2 and Bodies.circle(start.x, start.y, 15, options)
         or Bodies.capsule(start.x, start.y, 60, 15, Common.extend(options, { angle = angle + math.pi / 2 }))
@@ -36,7 +44,9 @@ describe("seams", function()
       blocks[i + 1] = H.wall(40 * i, 10 + i, 55, 20 + 2 * i)
     end
     for _, ground in ipairs({
-      Bodies.terrain(0, 0, line), blocks, tiles(50, 32, 0, { oneWay = true }),
+      Bodies.terrain(0, 0, line),
+      blocks,
+      tiles(50, 32, 0, { oneWay = true }),
       Bodies.fromVertices(0, 0, comb, { isStatic = true, keepCoordinates = true }),
     }) do
       for _, body in ipairs({ H.rectangle(0, -15, 30, 30), H.ball(0, -15, 15) }) do
@@ -111,7 +121,8 @@ end)
 
 describe("a kinematic platform", function()
   it("carries a crate that was asleep", function()
-    local platform, crate = H.rectangle(0, 10, 200, 20, { isKinematic = true, friction = 1 }), H.box(0, -20, { friction = 1 })
+    local platform, crate =
+      H.rectangle(0, 10, 200, 20, { isKinematic = true, friction = 1 }), H.box(0, -20, { friction = 1 })
     local engine = H.engine({ platform, crate })
     H.run(engine, 90)
     assert.is_true(crate.isSleeping)
@@ -119,6 +130,18 @@ describe("a kinematic platform", function()
     H.run(engine, 120)
     H.nearPoint(240, 10, platform, 1e-3)
     H.between(230, 240, crate.x)
+  end)
+
+  it("follows a path that is given place by place, and stops when that does", function()
+    local platform, crate = H.rectangle(0, 10, 200, 20, { isKinematic = true }), H.box(0, -20)
+    local engine = H.engine({ platform, crate })
+    for step = 1, 100 do
+      platform:setPosition({ 50 - 50 * math.cos(step / 100 * math.pi), 10 - step / 2 }, true)
+      engine:update()
+    end
+    H.run(engine, 30)
+    H.nearPoint(100, -40, platform, 1e-3)
+    H.nearPoint(100, -70, crate, 1)
   end)
 end)
 
@@ -191,11 +214,22 @@ describe("moveAndSlide", function()
   it("rides platforms in any direction", function()
     H.forSeeds(10, function(random, seed)
       local velocity = { random(-4, 4), random(-4, 4) }
-      local hero, lift = H.rectangle(0, -20, 20, 40), H.rectangle(0, 5, 100, 10, { isKinematic = true, velocity = velocity, oneWay = seed % 2 == 0 })
+      local hero, lift =
+        H.rectangle(0, -20, 20, 40),
+        H.rectangle(0, 5, 100, 10, { isKinematic = true, velocity = velocity, oneWay = seed % 2 == 0 })
       local engine = H.engine({ hero, lift })
       walk(engine, hero, 100, 0, nil, function(result) assert.equal(lift, result.floor) end)
       H.nearPoint(lift.x, lift.y - 25.1, hero, 0.1)
     end)
+  end)
+
+  it("is not carried by a body that takes the place of its floor", function()
+    local hero, tile = H.rectangle(0, -20, 20, 40), H.wall(0, 10, 40, 20)
+    local engine = H.engine({ hero, tile })
+    hero:moveAndSlide(0, 1)
+    engine.world:remove(tile):add(H.ball(5000, 0, 2, { velocity = { 300, 0 } }))
+    engine:update()
+    assert.equal(0, hero.x)
   end)
 
   it("jumps up through a one-way platform, and drops when asked", function()
@@ -207,7 +241,8 @@ describe("moveAndSlide", function()
       H.near(-20.1, hero.y, 0.1)
       hero.fall = -10
       assert.equal(ledge, walk(engine, hero, 80, 0).floor)
-      walk(engine, hero, 1, 0, { dropThrough = true })
+      if hero.shape == "capsule" then hero:dropThrough() end
+      walk(engine, hero, 1, 0, { dropThrough = hero.shape ~= "capsule" })
       walk(engine, hero, 60, 0)
       H.near(-20.1, hero.y, 0.1)
     end
@@ -225,9 +260,37 @@ describe("moveAndSlide", function()
     assert.is_true(crate.x > 750 and crate.x > hero.x + 24)
   end)
 
+  it("walks onto a low ledge and not a high one", function()
+    for _, hero in heroes(0, -20) do
+      local engine = H.engine({ hero, H.floor(0), H.wall(200, -0.75, 200, 1.5), H.wall(400, -8, 200, 16) })
+      assert.truthy(walk(engine, hero, 120, 3).wall)
+      H.nearPoint(290, -21.6, hero, 0.3)
+      walk(engine, hero, 30, 6, { stepHeight = 16 })
+      H.near(-36.1, hero.y, 0.1)
+    end
+  end)
+
+  it("stands in a steep V, and walks at full speed with a crate on its head", function()
+    for _, hero in heroes(0, -100) do
+      assert.truthy(
+        walk(H.engine({ hero, Bodies.terrain(0, 0, { { -100, -200 }, { 0, 0 }, { 100, -200 } }) }), hero, 60, 0).floor
+      )
+    end
+    local hero = H.rectangle(0, -24, 40, 48)
+    local engine = H.engine({ hero, H.box(0, -69), H.floor(0) })
+    walk(engine, hero, 20, 0)
+    walk(engine, hero, 5, 4)
+    H.near(20, hero.x, 0.01)
+  end)
+
   it("is pushed by a moving wall, and crushed against a fixed one", function()
     local hero = H.rectangle(0, -20, 20, 40)
-    local engine = H.engine({ hero, H.floor(0), H.wall(110, -50, 20, 100), H.rectangle(-40, -51, 20, 100, { isKinematic = true, velocity = { 2, 0 } }) })
+    local engine = H.engine({
+      hero,
+      H.floor(0),
+      H.wall(110, -50, 20, 100),
+      H.rectangle(-40, -51, 20, 100, { isKinematic = true, velocity = { 2, 0 } }),
+    })
     assert.is_false(walk(engine, hero, 40, 0).crushed)
     H.near(60, hero.x, 2.5)
     assert.is_true(walk(engine, hero, 20, 0).crushed)

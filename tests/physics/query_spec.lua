@@ -2,7 +2,9 @@ local H = require("tests.support.helpers")
 local tumble = require("tumble")
 local Common, Query, Vector = tumble.Common, tumble.Query, tumble.Vector
 
-local function bodiesOf(hits) return Common.map(hits, function(hit) return hit.body end) end
+local function bodiesOf(hits)
+  return Common.map(hits, function(hit) return hit.body end)
+end
 
 describe("Query", function()
   it("gives a ray's point, normal and fraction", function()
@@ -17,8 +19,10 @@ describe("Query", function()
 
   it("gives ray hits nearest first, from either side of terrain, and not from inside", function()
     local world = H.engine({
-      tumble.Bodies.capsule(300, 0, 60, 10, { id = "far" }), H.box(0, 0, { id = "around" }),
-      tumble.Bodies.terrain(100, 0, { { 0, -50 }, { 0, 0 }, { 0, 50 } }, { id = "line" }), tumble.Bodies.marker(50, 0),
+      tumble.Bodies.capsule(300, 0, 60, 10, { id = "far" }),
+      H.box(0, 0, { id = "around" }),
+      tumble.Bodies.terrain(100, 0, { { 0, -50 }, { 0, 0 }, { 0, 50 } }, { id = "line" }),
+      tumble.Bodies.marker(50, 0),
     }).world
     assert.equal("line far", H.ids(bodiesOf(Query.ray(world, { 0, 0 }, { 1e8, 0 }))))
     assert.equal("far line around", H.ids(bodiesOf(Query.ray(world, 400, 0, -400, 0))))
@@ -42,7 +46,10 @@ describe("Query", function()
     local a = H.box(0, 0, { id = "a", collisionFilter = { category = 2, group = -1 } })
     local world = H.engine({ a, H.box(0, 0, { id = "b", isStatic = true }), inner }).world
     for expected, filter in pairs({
-      ["a b c"] = {}, a = { mask = 2 }, ["a b"] = { sensors = false }, ["b c"] = { ignore = a },
+      ["a b c"] = {},
+      a = { mask = 2 },
+      ["a b"] = { sensors = false },
+      ["b c"] = { ignore = a },
       b = function(body) return body.isStatic end,
     }) do
       assert.equal(expected, H.ids(Query.point(world, { 0, 0 }, filter)))
@@ -57,7 +64,12 @@ describe("Query", function()
       local engine, bodies = H.space(), {}
       local function point() return { x = random(0, 600), y = random(0, 600) } end
       for i = 1, 150 do
-        bodies[i] = H.randomBody(random(0, 600), random(0, 600), random(3, 30), { isStatic = i % 3 == 0, velocity = { random(-4, 4), random(-4, 4) } })
+        bodies[i] = H.randomBody(
+          random(0, 600),
+          random(0, 600),
+          random(3, 30),
+          { isStatic = i % 3 == 0, velocity = { random(-4, 4), random(-4, 4) } }
+        )
       end
       engine.world:add(bodies)
       for _ = 1, 60 do
@@ -106,7 +118,12 @@ describe("Query", function()
     H.forSeeds(6, function(random)
       local engine, bodies = H.space(), {}
       for i = 1, 80 do
-        local options = { isSensor = true, isStatic = i % 4 == 0, velocity = { random(-6, 6), random(-6, 6) }, angularVelocity = random(-0.1, 0.1) }
+        local options = {
+          isSensor = true,
+          isStatic = i % 4 == 0,
+          velocity = { random(-6, 6), random(-6, 6) },
+          angularVelocity = random(-0.1, 0.1),
+        }
         bodies[i] = H.randomBody(random(0, 400), random(0, 400), random(4, 30), options)
       end
       engine.world:add(bodies)
@@ -115,7 +132,15 @@ describe("Query", function()
           local touched = {}
           for _, hit in ipairs(body:touching()) do
             touched[hit.other] = true
-            assert(tumble.Bounds.overlaps(tumble.Bounds.create({ Vector.sub(body.bounds.min, { 18, 18 }), Vector.add(body.bounds.max, { 18, 18 }) }), hit.other.bounds))
+            assert(
+              tumble.Bounds.overlaps(
+                tumble.Bounds.create({
+                  Vector.sub(body.bounds.min, { 18, 18 }),
+                  Vector.add(body.bounds.max, { 18, 18 }),
+                }),
+                hit.other.bounds
+              )
+            )
           end
           for _, hit in ipairs(Query.collides(body, bodies)) do
             assert(touched[hit.body] or body.isStatic and hit.body.isStatic or hit.depth < 1e-3)

@@ -19,7 +19,12 @@ describe("shapes", function()
   end)
 
   it("take the L however it is written", function()
-    for _, path in ipairs({ ELL, "0 100 20 100 20 20 100 20 100 0 0 0", ELL .. " 0 0", "0 0 50 0 100 0 100 20 100 20 20 20 20 100 0 100 0 40" }) do
+    for _, path in ipairs({
+      ELL,
+      "0 100 20 100 20 20 100 20 100 0 0 0",
+      ELL .. " 0 0",
+      "0 0 50 0 100 0 100 20 100 20 20 20 20 100 0 100 0 40",
+    }) do
       local ell = Bodies.fromVertices(0, 0, Vertices.fromPath(path), { keepCoordinates = true })
       H.near(3600, ell.area, 1e-9)
       H.nearPoint(32.222, 32.222, ell, 1e-3)
@@ -29,7 +34,10 @@ describe("shapes", function()
   end)
 
   it("refuse an outline that crosses itself or encloses nothing", function()
-    H.fails(function() Bodies.fromVertices(0, 0, Vertices.fromPath("0 0 10 10 10 0 0 10")) end, "crosses itself at (5, 5)")
+    H.fails(
+      function() Bodies.fromVertices(0, 0, Vertices.fromPath("0 0 10 10 10 0 0 10")) end,
+      "crosses itself at (5, 5)"
+    )
     H.fails(function() Bodies.fromVertices(0, 0, Vertices.fromPath("0 -9 5 8 -8 -3 8 -3 -5 8")) end, "crosses itself")
     H.fails(function() Bodies.fromVertices(0, 0, Vertices.fromPath("0 0 5 5 10 10")) end, "three points")
   end)
@@ -66,7 +74,13 @@ describe("shapes", function()
 
   it("collide as drawn, however many points they have", function()
     H.forSeeds(10, function(random, seed)
-      local rounded = Bodies.rectangle(0, -100, 100, 60, { chamfer = { radius = 25, quality = 11 }, angle = random(0, 7), fixedRotation = true })
+      local rounded = Bodies.rectangle(
+        0,
+        -100,
+        100,
+        60,
+        { chamfer = { radius = 25, quality = 11 }, angle = random(0, 7), fixedRotation = true }
+      )
       local base = Bodies.polygon(0, 3000, seed % 2 == 0 and 2000 or 48, 3000, { isStatic = true, angle = math.pi / 2 })
       assert.is_true(#rounded.vertices >= 48)
       H.run(H.engine({ rounded, base }), 100)

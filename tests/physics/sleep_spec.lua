@@ -34,7 +34,9 @@ describe("sleeping", function()
     ["a velocity"] = function(s) s.top:setVelocity(1, 0) end,
     ["a change of gravity"] = function(_, engine) engine.gravity.x = 1 end,
     ["a change of friction"] = function(s) s.floor.friction = 0 end,
-    ["a new constraint"] = function(s, engine) engine.world:add(tumble.Constraint.create({ bodyA = s.top, pointB = { 0, -300 }, length = 9 })) end,
+    ["a new constraint"] = function(s, engine)
+      engine.world:add(tumble.Constraint.create({ bodyA = s.top, pointB = { 0, -300 }, length = 9 }))
+    end,
     ["a static body put into it"] = function(_, engine) engine.world:add(H.wall(25, -100, 20, 20)) end,
     ["a body that lands on it"] = function(_, engine) engine.world:add(H.box(0, -143, { velocity = { 0, 5 } })) end,
     ["sleeping being turned off"] = function(_, engine) engine.enableSleeping = false end,
@@ -87,7 +89,8 @@ describe("sleeping", function()
 
   it("does not catch a slow spring at the end of its swing", function()
     local bob = H.ball(115, 0, 10)
-    local engine = H.space({ bob, tumble.Constraint.create({ pointA = { 0, 0 }, bodyB = bob, length = 100, frequency = 0.05 }) })
+    local engine =
+      H.space({ bob, tumble.Constraint.create({ pointA = { 0, 0 }, bodyB = bob, length = 100, frequency = 0.05 }) })
     H.run(engine, 600)
     H.near(85, bob.x, 1)
   end)
@@ -100,14 +103,31 @@ describe("sleeping", function()
     assert.equal(-200, box.y)
     tumble.Sleeping.set(box, false)
     H.run(engine, 150)
-    assert.same({ "sleepStart", "sleepEnd", "sleepStart" }, tumble.Common.map(events, function(event) return event.name end))
+    assert.same(
+      { "sleepStart", "sleepEnd", "sleepStart" },
+      tumble.Common.map(events, function(event) return event.name end)
+    )
+  end)
+
+  it("is refused to a body whose island is moving", function()
+    local platform, crate = H.rectangle(0, 10, 900, 20, { isKinematic = true, velocity = { 1, 0 } }), H.box(0, -20)
+    local engine = H.engine({ platform, crate })
+    H.run(engine, 10)
+    crate.isSleeping = true
+    H.run(engine, 10)
+    H.near(20, platform.x, 1e-3)
   end)
 
   it("comes to any pile, with nothing left floating after its supports go", function()
     H.forSeeds(5, function(random)
       local bodies = {}
       for i = 0, 39 do
-        bodies[i + 1] = H.randomBody(30 + i % 5 * 55, 30 + math.floor(i / 5) * 55, 20, { frictionAir = 0.01, rollingResistance = 0.05 })
+        bodies[i + 1] = H.randomBody(
+          30 + i % 5 * 55,
+          30 + math.floor(i / 5) * 55,
+          20,
+          { frictionAir = 0.01, rollingResistance = 0.05 }
+        )
       end
       local engine = H.engine({ bodies, H.bin(300, 500) })
       for _ = 1, 3 do

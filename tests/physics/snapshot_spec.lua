@@ -3,8 +3,22 @@ local tumble = require("tumble")
 local Common = tumble.Common
 
 local function pile()
-  local heap = tumble.Composites.stack(40, 40, 6, 8, 6, 6, function(x, y) return H.randomBody(x, y, 16, { restitution = 0.2 }) end)
-  return H.engine({ heap, H.bin(400, 700), tumble.Composites.ragdoll(340, 100), tumble.Composites.rope({ 20, 600 }, { 200, 600 }, 6) }), heap
+  local heap = tumble.Composites.stack(
+    40,
+    40,
+    6,
+    8,
+    6,
+    6,
+    function(x, y) return H.randomBody(x, y, 16, { restitution = 0.2 }) end
+  )
+  return H.engine({
+    heap,
+    H.bin(400, 700),
+    tumble.Composites.ragdoll(340, 100),
+    tumble.Composites.rope({ 20, 600 }, { 200, 600 }, 6),
+  }),
+    heap
 end
 
 describe("a snapshot", function()
@@ -18,7 +32,8 @@ describe("a snapshot", function()
         end
       end)
       H.run(engine, seed % 2 == 0 and 90 or 600)
-      local snapshot, hash, before = engine:snapshot(), engine:hash(), Common.map(engine.world:allBodies(), function(body) return body end)
+      local snapshot, hash, before =
+        engine:snapshot(), engine:hash(), Common.map(engine.world:allBodies(), function(body) return body end)
       local function play()
         Common.seed(seed)
         log = {}
@@ -27,7 +42,11 @@ describe("a snapshot", function()
           if step % 9 == 0 and not body.isStatic then body:remove() end
           if step % 11 == 0 then heap:add(H.randomBody(random(50, 350), 40, 14)) end
           if step % 31 == 0 then body:scale(1.05, 1.05) end
-          if step % 43 == 0 then engine.world:add(body):add(tumble.Constraint.create({ bodyB = body, pointA = { 200, 0 }, breakForce = 0.01 })) end
+          if step % 43 == 0 then
+            engine.world
+              :add(body)
+              :add(tumble.Constraint.create({ bodyB = body, pointA = { 200, 0 }, breakForce = 0.01 }))
+          end
           if step == 100 then engine.gravity.x = 0.2 end
         end)
         return { engine:hash(), H.ids(engine.world:allBodies()), table.concat(log, " ") }
@@ -78,14 +97,28 @@ describe("a snapshot", function()
     H.fails(function() other:restore(snapshot) end, "another engine")
   end)
 
-  it("refuses to take a part out of a newer compound", function()
-    local box = H.box(0, 0, { id = "lid" })
+  it("takes a body back from a newer compound", function()
+    local box = H.box(0, 0)
     local engine = H.engine(box)
     local snapshot = engine:snapshot()
     box:remove()
-    local whole = tumble.Body.create({ parts = { box } })
-    H.fails(function() engine:restore(snapshot) end, "lid has become a part")
-    assert.equal(whole, box.parent)
+    engine.world:add(tumble.Body.create({ parts = { box, H.box(40, 0) } }))
+    H.run(engine, 10)
+    engine:restore(snapshot)
+    assert.same({ box, box, 0 }, { box.parent, engine.world.bodies[1], box.y })
+  end)
+
+  it("keeps the events that were still to come", function()
+    local box = H.box(0, -20)
+    local engine, ends = H.engine({ box, H.floor(0) }), H.record(box, "collisionEnd")
+    H.run(engine, 3)
+    box:remove()
+    local snapshot = engine:snapshot()
+    for count = 1, 2 do
+      engine:restore(snapshot)
+      engine:update()
+      assert.equal(count, #ends)
+    end
   end)
 end)
 

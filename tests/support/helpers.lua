@@ -43,7 +43,7 @@ end
 
 local function airless(options) return tumble.Common.extend({ frictionAir = 0 }, options) end
 
-function H.rectangle(x, y, width, height, options) return tumble.Bodies.rectangle(x, y, width, height, airless(options)) end
+function H.rectangle(x, y, w, h, options) return tumble.Bodies.rectangle(x, y, w, h, airless(options)) end
 
 function H.box(x, y, options) return H.rectangle(x, y, 40, 40, options) end
 

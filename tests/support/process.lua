@@ -27,7 +27,10 @@ local Folder = {}
 Folder.__index = Folder
 
 -- The space in its name is on purpose.
-function P.folder() return setmetatable({ path = P.shell("mktemp -d -t 'tumble test.XXXXXX'"):gsub("\n", "") }, Folder) end
+function P.folder()
+  local path = P.shell("mktemp -d -t 'tumble test.XXXXXX'"):gsub("\n", "")
+  return setmetatable({ path = path }, Folder)
+end
 
 function Folder:write(name, text)
   P.shell("mkdir -p " .. P.quote((self.path .. "/" .. name):match("(.*)/")))
@@ -40,13 +43,20 @@ function Folder:remove() P.shell("rm -rf " .. P.quote(self.path)) end
 
 -- Runs a shell script here with no display, and $TUMBLE as the program.
 function Folder:script(script)
-  local status = P.shell(("cd %s && unset DISPLAY WAYLAND_DISPLAY && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
-    P.quote(self.path), P.quote(P.binary), script))
+  local status = P.shell(
+    ("cd %s && unset DISPLAY WAYLAND_DISPLAY && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
+      P.quote(self.path),
+      P.quote(P.binary),
+      script
+    )
+  )
   return { status = tonumber(status), out = P.read(self.path .. "/.out"), err = P.read(self.path .. "/.err") }
 end
 
 function Folder:tumble(...)
-  return self:script('timeout -s KILL 120 "$TUMBLE" ' .. table.concat(require("tumble").Common.map({ ... }, P.quote), " "))
+  return self:script(
+    'timeout -s KILL 120 "$TUMBLE" ' .. table.concat(require("tumble").Common.map({ ... }, P.quote), " ")
+  )
 end
 
 ffi.cdef([[
@@ -63,7 +73,9 @@ function Folder:picture(name)
   local width, height, pitch = surface.w, surface.h, surface.pitch
   local bytes = ffi.string(surface.pixels, pitch * height)
   sdl.SDL_FreeSurface(surface)
-  return function(x, y) return ("%02x%02x%02x"):format(bytes:byte(y * pitch + 3 * x + 1, y * pitch + 3 * x + 3)) end, width, height
+  return function(x, y) return ("%02x%02x%02x"):format(bytes:byte(y * pitch + 3 * x + 1, y * pitch + 3 * x + 3)) end,
+    width,
+    height
 end
 
 return P

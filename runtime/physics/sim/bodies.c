@@ -98,7 +98,7 @@ int tb_sim_add_body(tb_sim *sim, void *owner, const tb_motion *motion, const tb_
         s->poses.count++;
     }
     tb_sim_body *b = tb_sim_body_at(sim, body);
-    *b = (tb_sim_body){.motion = *motion, .start = motion->pose, .owner = owner};
+    *b = (tb_sim_body){.motion = *motion, .start = motion->pose, .owner = owner, .serial = ++s->bodies_added};
     *tb_sim_pose_at(sim, body) = (tb_sim_pose){.place = -1, .flags = listed};
     take_traits(sim, body, traits);
     create_shapes(sim, body);
@@ -112,7 +112,7 @@ int tb_sim_add_body(tb_sim *sim, void *owner, const tb_motion *motion, const tb_
 
 void tb_sim_remove_body(tb_sim *sim, int body) {
     tb_sim_body *b = tb_sim_body_at(sim, body);
-    tb_sim_disturb(sim, body);
+    tb_sim_vacate(sim, body);
     tally(sim, body, -1);
     tb_boxes_remove(sim, body);
     destroy_shapes(sim, body);

@@ -3,12 +3,15 @@
 
 #include "physics/shape/collide.h"
 #include "physics/sim/sim.h"
+#include "physics/units.h"
 
 /* Shapes this near get a contact even at rest, since a neighbour can push them together. */
 #define TB_MARGIN 0.75f
 /* Shapes this near count as touching; they part again at TB_PARTED. */
 #define TB_SLOP 0.1f
 #define TB_PARTED 0.5f
+/* A body is still while no point of it is faster than this, in px per step. */
+#define TB_STILL_SPEED 0.025f
 /* How far ahead of a body contacts are made. Faster ones rely on the sweep. */
 #define TB_LOOK_AHEAD 32.0f
 /* A one-way body holds what meets it within 60 degrees of its top, and no deeper than this. */
@@ -17,6 +20,8 @@
 
 /* The margin of safety against a joint's pull making a spring too stiff for a substep. */
 #define TB_BRACING 4.0f
+/* A joint is as stiff as its bodies are hard to turn. This keeps a weld within about a degree. */
+#define TB_WELD_BRACING 30.0f
 
 typedef enum tb_contact_change {
     TB_CHANGE_NONE,
@@ -48,6 +53,13 @@ static inline tb_tree *tb_sim_tree_of(tb_sim *sim, int body) {
 static inline tb_link *tb_sim_link_at(const tb_sim *sim, tb_link_kind kind, int id) {
     return kind == TB_CONTACTS ? &tb_sim_contact_at(sim, id)->link
                                : &tb_sim_joint_at(sim, id)->link;
+}
+
+/* Keeps a velocity or a displacement finite, within its limits, and out of the subnormal floats, which are slow. */
+static inline tb_quad tb_tamed(tb_quad v) {
+    const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};
+    return tb_quad_select(tb_quad_max(v, -v) > 1e-20f, tb_quad_max(tb_quad_min(v, limit), -limit),
+                          tb_quad_of(0));
 }
 
 /* `b` as `a` sees it. */
@@ -107,6 +119,7 @@ void tb_contact_end(tb_sim *sim, int contact, tb_notice ending);
 /* sleep.c */
 /* Wakes the body, or for a static one all that it could be holding up. */
 void tb_sim_disturb(tb_sim *sim, int body);
+void tb_sim_vacate(tb_sim *sim, int body); /* The same, with no notice for the body itself. */
 void tb_sim_rouse(tb_sim *sim, int body); /* Lists it as awake and no more. */
 void tb_sim_unrouse(tb_sim *sim, int body);
 

@@ -1,6 +1,10 @@
 /* Adding, changing and removing the simulation's joints. */
 #include "physics/sim/internal.h"
 
+/* A weld's bracing wears off by this factor a step. If it followed the load down at once, it would
+ * pump any wobble as a child pumps a swing. */
+#define UNBRACING 1.003f
+
 bool tb_joint_acts(const tb_sim *sim, const tb_joint *joint) {
     const int *body = joint->link.body;
     return !joint->broken && !((tb_sim_flags(sim, body[0]) & TB_BODY_DRIVEN) &&
@@ -51,6 +55,8 @@ void tb_sim_remove_joint(tb_sim *sim, int index) {
     tb_joint *joint = tb_sim_joint_at(sim, index);
     tb_joint_wake(sim, index);
     tb_link_detach(sim, TB_JOINTS, index);
+    for (int side = 0; side < 2; side++) /* A link that is cut loose tumbles freely at once. */
+        tb_sim_pose_at(sim, joint->link.body[side])->inverse_inertia = tb_sim_body_at(sim, joint->link.body[side])->inverse_inertia;
     if (!joint->def.collide) resume_colliding(sim, joint);
     joint->owner = NULL;
     joint->link.next[0] = sim->state.free_joint;
@@ -95,13 +101,18 @@ void tb_sim_update_joint(tb_sim *sim, int index, const tb_joint_def *def) {
  */
 void tb_brace_body(tb_sim *sim, int body, float h) {
     float needed = 0;
+    bool welded = false;
     TB_EACH_JOINT (end, sim, body) {
         const tb_joint *joint = tb_sim_joint_at(sim, end >> 1);
         float pull = tb_lengthf((tb_vecf){joint->tied[0], joint->tied[1]}) +
                      fabsf(joint->linear[0] + joint->linear[1] + joint->linear[2]);
-        if (!joint->broken)
-            needed += TB_BRACING * h * pull * (float)tb_length(joint->def.anchor[end & 1]);
+        float bending =
+            joint->def.angular.spring.hold == TB_HOLD_RIGID ? fabsf(joint->angular[0]) : 0;
+        welded = welded || bending > 0;
+        if (!joint->broken) needed += h * (TB_BRACING * pull * (float)tb_length(joint->def.anchor[end & 1]) +
+                           TB_WELD_BRACING * bending);
     }
     float own = tb_sim_body_at(sim, body)->inverse_inertia;
-    tb_sim_pose_at(sim, body)->inverse_inertia = own / tb_maxf(needed * own, 1);
+    float *braced = &tb_sim_pose_at(sim, body)->inverse_inertia;
+    *braced = tb_minf(own / tb_maxf(needed * own, 1), welded ? *braced * UNBRACING : own);
 }

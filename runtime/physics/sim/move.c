@@ -1,27 +1,18 @@
 /* Writes the solver's result back to the bodies, and notes what follows from it. */
 #include "physics/sim/internal.h"
-#include "physics/units.h"
 
-/* A body is sleepy once no point of it has been faster than this, in px per step, for so long. */
-#define STILL_SPEED 0.025f
+/* A body is sleepy once it has been still for so long. */
 #define STILL_STEPS 30.0f
 /* A body that travels more than this share of its inner radius could pass through something. */
 #define FAST 0.5f
 
 enum { GRAIN = 200 };
 
-/* Keeps a velocity within its limits, and out of the subnormal floats, which are slow. */
-static tb_quad tamed(tb_quad v) {
-    const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};
-    return tb_quad_select(tb_quad_max(v, -v) > 1e-20f, tb_quad_max(tb_quad_min(v, limit), -limit),
-                          tb_quad_of(0));
-}
-
 static tb_vec carried(const tb_sim *sim, const tb_sim_body *rider) {
     const tb_sim_body *carrier = tb_sim_body_at(sim, rider->carrier);
     int place = tb_sim_pose_at(sim, rider->carrier)->place;
-    if (place < 0) return (tb_vec){0, 0};
-    tb_quad moved = tamed(sim->deltas.items[place]);
+    if (place < 0 || carrier->serial != rider->carrier_serial) return (tb_vec){0, 0};
+    tb_quad moved = tb_tamed(sim->deltas.items[place]);
     tb_vec arm = tb_sub(rider->start.position, carrier->start.position);
     return tb_add((tb_vec){moved[0], moved[1]}, tb_sub(tb_turn_by(arm, moved[2]), arm));
 }
@@ -30,7 +21,7 @@ static int move_body(tb_sim *sim, int place) {
     int body = sim->state.awake.items[place];
     tb_sim_body *b = tb_sim_body_at(sim, body);
     uint32_t flags = tb_sim_flags(sim, body);
-    tb_quad v = tamed(sim->velocities.items[place]), moved = tamed(sim->deltas.items[place]);
+    tb_quad v = tb_tamed(sim->velocities.items[place]), moved = tb_tamed(sim->deltas.items[place]);
     bool forced = b->motion.force.x != 0 || b->motion.force.y != 0 || b->motion.torque != 0;
     b->motion.pose = (tb_pose){tb_add(b->start.position, (tb_vec){moved[0], moved[1]}),
                                b->start.angle + moved[2]};
@@ -47,10 +38,11 @@ static int move_body(tb_sim *sim, int place) {
     float speed = tb_maxf(tb_lengthf((tb_vecf){v[0], v[1]}) + fabsf(v[2]) * size,
                           (travel + fabsf(moved[2]) * size) / sim->dt);
     bool still =
-        !forced && !b->gliding && (flags & TB_BODY_KINEMATIC ? speed == 0 : speed < STILL_SPEED);
+        !forced && !b->gliding && (flags & TB_BODY_KINEMATIC ? speed == 0 : speed < TB_STILL_SPEED);
     b->still_for = still ? b->still_for + sim->dt : 0;
     if (!b->gliding) b->glide = (tb_vecf){0, 0};
-    b->gliding = false;
+    if (b->steered) b->motion.velocity.x = b->motion.velocity.y = b->motion.spin = 0;
+    b->gliding = b->steered = false;
     b->carrier = 0;
 
     tb_pose_refresh(sim, body);

@@ -70,8 +70,10 @@ typedef struct tb_sim_body {
     /* A character's own move in this step, and the body that carries it. */
     tb_vecf glide;
     int carrier;
+    unsigned serial, carrier_serial; /* These tell the carrier from a later body in its slot. */
     bool gliding;
-    bool single; /* It has one shape. */
+    bool steered; /* Its velocity is for one step. */
+    bool single;  /* It has one shape. */
 } tb_sim_body;
 
 /* What contacts need of a body, in one cache line. */

@@ -4,12 +4,11 @@
 
 #include <string.h>
 
-#define STATE_ARRAYS(X)                                                     \
-    X(bodies)                                                               \
-    X(poses)                                                                \
-    X(shapes)                                                               \
-    X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) X(moving.nodes) \
-        X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
+// clang-format off
+#define STATE_ARRAYS(X) \
+    X(bodies) X(poses) X(shapes) X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) \
+    X(moving.nodes) X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
+// clang-format on
 
 bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks) {
     *sim = (tb_sim){.hooks = hooks, .kernels = tb_kernels_best()};

@@ -54,7 +54,7 @@ typedef struct tb_sim_state {
     tb_graph graphs[2]; /* By tb_link_kind. */
     int free_body, free_shape, free_contact, free_joint;
     int kinematic_count, sensing_count; /* Bodies; shapes that are sensors or characters. */
-    unsigned steps;
+    unsigned steps, bodies_added;
     float last_substep;
     bool strained; /* Some joint pulled hard enough that its bodies may need bracing. */
 } tb_sim_state;
@@ -115,7 +115,7 @@ void tb_sim_update_joint(tb_sim *sim, int joint, const tb_joint_def *def);
 
 /* These act on the body's whole island: all that it touches or is joined to, and so on. */
 void tb_sim_wake(tb_sim *sim, int body);
-void tb_sim_put_to_sleep(tb_sim *sim, int body);
+void tb_sim_put_to_sleep(tb_sim *sim, int body); /* Unless some other body of it is moving. */
 void tb_sim_wake_all(tb_sim *sim);
 
 /* Advances by `dt` steps, at most about 1. False if memory ran out; the state is then still

@@ -69,6 +69,13 @@ void tb_sim_disturb(tb_sim *sim, int body) {
     flood_awake(sim, from);
 }
 
+void tb_sim_vacate(tb_sim *sim, int body) {
+    int from = sim->state.awake.count;
+    if (tb_sim_flags(sim, body) & TB_BODY_STATIC) wake_neighbors(sim, body);
+    else if (!tb_sim_is_awake(sim, body)) tb_sim_rouse(sim, body);
+    flood_awake(sim, from);
+}
+
 void tb_sim_wake_all(tb_sim *sim) {
     for (int body = 1; body < sim->state.bodies.count; body++)
         if (tb_sim_body_at(sim, body)->owner) tb_sim_wake(sim, body);
@@ -139,8 +146,14 @@ static void end_flood(tb_sim *sim, bool sleep) {
 
 void tb_sim_put_to_sleep(tb_sim *sim, int body) {
     visit(sim, body);
-    for (int i = 0; i < sim->queue.count; i++) visit_neighbors(sim, sim->queue.items[i]);
-    end_flood(sim, true);
+    bool calm = true;
+    for (int i = 0; i < sim->queue.count && calm; i++) {
+        const tb_sim_body *other = tb_sim_body_at(sim, sim->queue.items[i]);
+        double speed = tb_length(other->motion.velocity) + fabs(other->motion.spin) * (other->reach + other->inner);
+        calm = i == 0 || speed <= (tb_sim_flags(sim, sim->queue.items[i]) & TB_BODY_KINEMATIC ? 0 : TB_STILL_SPEED);
+        visit_neighbors(sim, sim->queue.items[i]);
+    }
+    end_flood(sim, calm);
 }
 
 static uint8_t *outcome_of(tb_sim *sim, int body) {

@@ -28,7 +28,7 @@ static tb_sweep sweep_of(const tb_sim *sim, const tb_shape *shape) {
     tb_pose from = tb_sim_body_at(sim, shape->body)->start, to = from;
     int place = tb_sim_pose_at(sim, shape->body)->place;
     if (place >= 0) {
-        tb_quad moved = sim->deltas.items[place];
+        tb_quad moved = tb_tamed(sim->deltas.items[place]);
         to = (tb_pose){tb_add(from.position, (tb_vec){moved[0], moved[1]}), from.angle + moved[2]};
     }
     return (tb_sweep){shape->piece, from, to};
@@ -49,7 +49,7 @@ static void try_obstacle(sweeper *s, const tb_shape *other) {
         tb_impact graze = tb_sweep_impact(&obstacle, &s->sweep, 0);
         if (graze.hit) impact = graze;
     }
-    if (!impact.hit || impact.time >= s->time || (one_way && -impact.normal.y <= TB_ONE_WAY_FACING))
+    if (!impact.hit || !(impact.time < s->time) || (one_way && -impact.normal.y <= TB_ONE_WAY_FACING))
         return;
     s->time = impact.time;
     s->carry = tb_mul(tb_sub(obstacle.to.position, obstacle.from.position), 1 - impact.time);

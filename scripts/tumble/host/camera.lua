@@ -104,7 +104,9 @@ function camera.draw(fn) host.inWorld(check.type("camera.draw", 1, "fn", fn, "fu
 
 return {
   api = camera,
-  beginStep = function() lastX, lastY = x, y end,
+  beginStep = function()
+    lastX, lastY = x, y
+  end,
   endStep = function()
     if not following then return end
     local goalX, goalY = goal()

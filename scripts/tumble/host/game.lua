@@ -42,7 +42,9 @@ end
 local function call(name, ...)
   local callback = tumble[name]
   if callback == nil then return false end
-  if type(callback) ~= "function" then error(("tumble.%s must be a function, got a %s"):format(name, type(callback)), 0) end
+  if type(callback) ~= "function" then
+    error(("tumble.%s must be a function, got a %s"):format(name, type(callback)), 0)
+  end
   callback(...)
   return true
 end

@@ -46,7 +46,7 @@ return function(path)
   -- The file is read again, so a restart shows an edit. A mistake in it leaves the old level.
   local function restart()
     local ok, loaded = pcall(tumble.Level.load, path)
-    if not ok then return tumble.Common.warn(loaded) end
+    if not ok then return tumble.Common.warn(tostring(loaded)) end
     tumble.world:remove(level):add(loaded)
     level = loaded
   end

@@ -183,10 +183,10 @@ static void prepare_contacts(void *context, int begin, int end) {
         mask single = material.w < 2;
         measure_contact(c, contacts, ids, turns, apart, single);
         c->friction = material.x, c->restitution = material.y, c->rolling = material.z;
-        c->impulse[0] = impulses.x * pass->carry_over;
-        c->impulse[1] = impulses.y * pass->carry_over;
-        c->slide_impulse = impulses.z * pass->carry_over;
-        c->roll_impulse = only(c->rolling > 0, impulses.w * pass->carry_over);
+        c->impulse[0] = sound(impulses.x) * pass->carry_over;
+        c->impulse[1] = sound(impulses.y) * pass->carry_over;
+        c->slide_impulse = sound(impulses.z) * pass->carry_over;
+        c->roll_impulse = only(c->rolling > 0, sound(impulses.w) * pass->carry_over);
         c->grounded = (flags & TB_CONTACT_GROUNDED) != 0;
         c->touching = lanes_of((flags & TB_CONTACT_TOUCHING) != 0);
         c->features =

@@ -172,6 +172,7 @@ KERNEL_INLINE void load_spring(wide_spring *to, int lane, const tb_spring *sprin
 static void load_drive(wide_drive *to, int lane, const tb_drive *drive, tb_quad impulses,
                        const tb_pass *pass) {
     load_spring(&to->spring, lane, &drive->spring, pass);
+    impulses = tb_quad_select(tb_quad_max(impulses, -impulses) < 1e30f, impulses, tb_quad_of(0));
     to->rest[lane] = drive->rest;
     to->min[lane] = drive->min;
     to->max[lane] = drive->max;
@@ -228,7 +229,8 @@ static void prepare_joints(void *context, int begin, int end) {
             load_extras(j, lane, &joints[ids[lane]], pass);
         wide2 turns[2];
         load_ends(pass, i, slots, &j->ends, turns);
-        j->impulse = times(xy(GATHER_FIELD(joints, tied, ids)), all_of(pass->carry_over));
+        wide4 tied = GATHER_FIELD(joints, tied, ids);
+        j->impulse = times((wide2){sound(tied.x), sound(tied.y)}, all_of(pass->carry_over));
         j->owed = (kick){{ZERO, ZERO}, ZERO, ZERO};
         j->total = (wide2){ZERO, ZERO};
         measure_joint(j, &(pair){{ZERO, ZERO, ZERO, ZERO}, {ZERO, ZERO, ZERO, ZERO}}, pass->h);
@@ -358,7 +360,13 @@ KERNEL_INLINE bool is_strained(const joint_batch *j, float h) {
     wide pull = root(dot(whole, whole));
     wide turning = pull * most(e->inertia_a * root(dot(j->start_a, j->start_a)),
                                e->inertia_b * root(dot(j->start_b, j->start_b)));
-    return lanes_of(turning * (4 * TB_BRACING * h) > 1);
+    turning *= TB_BRACING;
+    if (j->features & TB_JOINT_ANGULAR) {
+        wide bending =
+            j->angular.spring.rigid * most(j->angular.spring_impulse, -j->angular.spring_impulse);
+        turning += TB_WELD_BRACING * bending * most(e->inertia_a, e->inertia_b);
+    }
+    return lanes_of(turning * (4 * h) > 1);
 }
 
 static void store_joints(void *context, int begin, int end) {

@@ -94,6 +94,8 @@ KERNEL_INLINE void scatter(tb_quad *base, const int *index, wide4 columns) {
 
 KERNEL_INLINE wide within(wide v, wide limit) { return most(least(v, limit), -limit); }
 KERNEL_INLINE wide only(mask m, wide v) { return (wide)(m & (mask)v); }
+/* An impulse kept for the next step. Should one ever overflow, it must not spoil that step too. */
+KERNEL_INLINE wide sound(wide v) { return only(most(v, -v) < 1e30f, v); }
 /* 1 / k, or 0 where k is 0: for two bodies that cannot answer, and for empty lanes. */
 KERNEL_INLINE wide inverse(wide k) { return only(k > 0, 1 / k); }
 

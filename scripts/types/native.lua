@@ -1,0 +1,27 @@
+---@meta tumble.native
+-- What bindings/tumble.c and bindings/fast.c give the API's own Lua. Not for games.
+
+---@class tumble.Native
+---@field tumble tumble
+---@field objects tumble.Object[] By handle.
+---@field environments table<userdata, table?>
+---@field metatables table<string, table>
+---@field frozen table<string, table>
+---@field raise fun(message: string): any Blames the nearest line of the game.
+---@field warn fun(message: string)
+---@field hint fun(word: string, known: table<string, any>): string
+---@field nextId fun(): integer
+---@field cosSin fun(angle: number): number, number
+---@field calls lightuserdata
+---@field state lightuserdata
+---@field motionOffset integer
+---@field maxCoordinate number
+---@field maxAngle number
+---@field maxSpeed number
+---@field maxForce number
+---@field encodeLevel? fun(level: table): string The Lua side sets this and the rest.
+---@field fillList? fun(list: any[], items: lightuserdata, count: integer): integer
+---@field mouse? tumble.Mouse
+local native = {}
+
+return native

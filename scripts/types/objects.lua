@@ -1,0 +1,267 @@
+---@meta
+-- Bodies, constraints, composites and engines.
+
+---@class tumble.Vector
+---@field x number
+---@field y number
+
+---@alias tumble.Point tumble.Vector|number[]
+
+---@class tumble.Bounds
+---@field min tumble.Vector
+---@field max tumble.Vector
+
+---@class tumble.Filter
+---@field group? integer
+---@field category? integer
+---@field mask? integer
+
+---@class tumble.Names
+---@field id? string|number
+---@field label? string
+---@field tags? string[]
+---@field data? any
+
+---@class tumble.Emitter
+---@field on fun(self: table, names: string, handler: fun(event: any)): function
+---@field off fun(self: table, names?: string|function, handler?: function)
+---@field trigger fun(self: table, names: string, event?: table)
+
+---@class tumble.Object: tumble.Emitter
+---@field type "body"|"constraint"|"composite"
+---@field id string|number
+---@field label string
+---@field tags string[]
+---@field data any
+---@field [any] any A script's own fields.
+
+---@class tumble.Hit
+---@field name string
+---@field source tumble.Object
+---@field body tumble.Body
+---@field other tumble.Body
+---@field part tumble.Body
+---@field otherPart tumble.Body
+---@field point tumble.Vector
+---@field normal tumble.Vector From `other` to `body`.
+---@field depth number
+---@field speed number How fast they were closing.
+---@field impulse number
+---@field isSensor boolean
+
+---@class tumble.Sprite
+---@field texture? string
+---@field xScale? number
+---@field yScale? number
+---@field xOffset? number
+---@field yOffset? number
+
+---@class tumble.Render
+---@field visible? boolean
+---@field opacity? number
+---@field layer? integer
+---@field strokeStyle? string
+---@field lineWidth? number
+---@field fillStyle? string Bodies.
+---@field sprite? tumble.Sprite Bodies.
+---@field type? "auto"|"line"|"pin"|"spring" Constraints.
+---@field anchors? boolean Constraints.
+
+---@class tumble.BodyOptions: tumble.Names
+---@field position? tumble.Point
+---@field angle? number
+---@field velocity? tumble.Point
+---@field angularVelocity? number
+---@field force? tumble.Point
+---@field torque? number
+---@field density? number
+---@field mass? number
+---@field inertia? number
+---@field friction? number
+---@field frictionAir? number
+---@field restitution? number
+---@field rollingResistance? number
+---@field gravityScale? number
+---@field isStatic? boolean
+---@field isKinematic? boolean
+---@field isSensor? boolean
+---@field isBullet? boolean
+---@field isSleeping? boolean
+---@field fixedRotation? boolean
+---@field oneWay? boolean
+---@field keepCoordinates? boolean
+---@field collisionFilter? tumble.Filter
+---@field chamfer? { radius: number|number[], quality?: integer, qualityMin?: integer, qualityMax?: integer }
+---@field render? tumble.Render
+---@field parts? tumble.Body[] For Body.create.
+---@field vertices? tumble.Point[] For Body.create.
+
+---@class tumble.SlideOptions
+---@field maxSlope? number
+---@field snap? number
+---@field stepHeight? number
+---@field dropThrough? boolean
+
+---@class tumble.Slide
+---@field velocity tumble.Vector
+---@field floor tumble.Body?
+---@field wall tumble.Body?
+---@field ceiling tumble.Body?
+---@field floorNormal tumble.Vector?
+---@field wallNormal tumble.Vector?
+---@field crushed boolean
+
+---@class tumble.Body: tumble.Object
+---@field x number
+---@field y number
+---@field position tumble.Vector A copy.
+---@field angle number
+---@field velocity tumble.Vector A copy.
+---@field speed number
+---@field angularVelocity number
+---@field angularSpeed number
+---@field force tumble.Vector A copy.
+---@field torque number
+---@field density number
+---@field mass number
+---@field inertia number
+---@field inverseMass number
+---@field inverseInertia number
+---@field friction number
+---@field frictionAir number
+---@field restitution number
+---@field rollingResistance number
+---@field gravityScale number
+---@field isStatic boolean
+---@field isKinematic boolean
+---@field isSensor boolean
+---@field isBullet boolean
+---@field isSleeping boolean
+---@field fixedRotation boolean
+---@field oneWay boolean
+---@field collisionFilter tumble.Filter
+---@field render tumble.Render
+---@field shape string Its `type` in a level.
+---@field area number
+---@field circleRadius number?
+---@field bounds tumble.Bounds
+---@field vertices tumble.Vector[]
+---@field parts tumble.Body[] Itself, and then its parts.
+---@field parent tumble.Body Its whole, or itself.
+---@field composite tumble.Composite?
+---@field getPosition fun(self: tumble.Body): number, number
+---@field getDrawPose fun(self: tumble.Body): number, number, number
+---@field getAngle fun(self: tumble.Body): number
+---@field getVelocity fun(self: tumble.Body): tumble.Vector
+---@field getSpeed fun(self: tumble.Body): number
+---@field getAngularVelocity fun(self: tumble.Body): number
+---@field getAngularSpeed fun(self: tumble.Body): number
+---@field setPosition fun(self: tumble.Body, x: number|tumble.Point, y?: number|boolean, updateVelocity?: boolean)
+---@field translate fun(self: tumble.Body, x: number|tumble.Point, y?: number|boolean, updateVelocity?: boolean)
+---@field setAngle fun(self: tumble.Body, angle: number, updateVelocity?: boolean)
+---@field rotate fun(self: tumble.Body, angle: number, point?: tumble.Point, updateVelocity?: boolean)
+---@field setVelocity fun(self: tumble.Body, x: number|tumble.Point, y?: number)
+---@field setSpeed fun(self: tumble.Body, speed: number)
+---@field setAngularVelocity fun(self: tumble.Body, velocity: number)
+---@field setAngularSpeed fun(self: tumble.Body, speed: number)
+---@field applyForce fun(self: tumble.Body, ...: number|tumble.Point)
+---@field applyImpulse fun(self: tumble.Body, ...: number|tumble.Point)
+---@field setMass fun(self: tumble.Body, mass: number)
+---@field setDensity fun(self: tumble.Body, density: number)
+---@field setInertia fun(self: tumble.Body, inertia: number)
+---@field setStatic fun(self: tumble.Body, isStatic: boolean)
+---@field setSleeping fun(self: tumble.Body, isSleeping: boolean)
+---@field setVertices fun(self: tumble.Body, outlines: tumble.Point[]|tumble.Point[][])
+---@field setParts fun(self: tumble.Body, parts: tumble.Body[])
+---@field setCentre fun(self: tumble.Body, centre: tumble.Point, relative?: boolean)
+---@field scale fun(self: tumble.Body, x: number, y?: number, point?: tumble.Point)
+---@field set fun(self: tumble.Body, settings: table<string, any>|string, value?: any)
+---@field touching fun(self: tumble.Body): tumble.Hit[]
+---@field dropThrough fun(self: tumble.Body)
+---@field moveAndSlide fun(self: tumble.Body, velocity: tumble.Point, options?: tumble.SlideOptions): tumble.Slide
+---@field clone fun(self: tumble.Body): tumble.Body
+---@field remove fun(self: tumble.Body)
+
+---@class tumble.ConstraintOptions: tumble.Names
+---@field kind? "distance"|"rope"|"hinge"|"slider"|"wheel"|"weld"
+---@field bodyA? tumble.Body
+---@field bodyB? tumble.Body
+---@field pointA? tumble.Point
+---@field pointB? tumble.Point
+---@field anchor? tumble.Point
+---@field axis? tumble.Point
+---@field length? number
+---@field stiffness? number
+---@field damping? number
+---@field frequency? number
+---@field dampingRatio? number
+---@field min? number
+---@field max? number
+---@field motorSpeed? number
+---@field maxMotorForce? number
+---@field maxForce? number
+---@field breakForce? number
+---@field referenceAngle? number
+---@field collideConnected? boolean
+---@field render? tumble.Render
+
+---@class tumble.Constraint: tumble.Object, tumble.ConstraintOptions
+---@field composite tumble.Composite?
+---@field isActive boolean
+---@field angle number
+---@field translation number
+---@field reactionForce tumble.Vector
+---@field reactionTorque number
+---@field currentLength fun(self: tumble.Constraint): number
+---@field pointAWorld fun(self: tumble.Constraint): tumble.Vector
+---@field pointBWorld fun(self: tumble.Constraint): tumble.Vector
+---@field clone fun(self: tumble.Constraint): tumble.Constraint
+---@field remove fun(self: tumble.Constraint)
+
+---@alias tumble.Members tumble.Object|tumble.Members[]
+
+---@class tumble.CompositeOptions: tumble.Names
+---@field bodies? tumble.Body[]
+---@field constraints? tumble.Constraint[]
+---@field composites? tumble.Composite[]
+
+---@class tumble.Composite: tumble.Object
+---@field bodies tumble.Body[]
+---@field constraints tumble.Constraint[]
+---@field composites tumble.Composite[]
+---@field parent tumble.Composite?
+---@field add fun(self: tumble.Composite, objects: tumble.Members): tumble.Composite
+---@field remove fun(self: tumble.Composite, objects?: tumble.Members, deep?: boolean): tumble.Composite
+---@field move fun(self: tumble.Composite, objects: tumble.Members, target: tumble.Composite): tumble.Composite
+---@field clear fun(self: tumble.Composite, keepStatic?: boolean, deep?: boolean): tumble.Composite
+---@field get fun(self: tumble.Composite, id: string|number, type?: "body"|"constraint"|"composite"): any
+---@field find fun(self: tumble.Composite, labelOrTag: string, type?: "body"|"constraint"|"composite"): any[]
+---@field allBodies fun(self: tumble.Composite, into?: table): tumble.Body[]
+---@field allConstraints fun(self: tumble.Composite, into?: table): tumble.Constraint[]
+---@field allComposites fun(self: tumble.Composite, into?: table): tumble.Composite[]
+---@field translate fun(self: tumble.Composite, x: number|tumble.Point, y?: number|boolean, recursive?: boolean): tumble.Composite
+---@field rotate fun(self: tumble.Composite, angle: number, point?: tumble.Point, recursive?: boolean): tumble.Composite
+---@field scale fun(self: tumble.Composite, x: number, y?: number, point?: tumble.Point, recursive?: boolean): tumble.Composite
+---@field bounds fun(self: tumble.Composite): tumble.Bounds
+---@field clone fun(self: tumble.Composite): tumble.Composite
+
+---@class tumble.EngineOptions
+---@field gravity? { x?: number, y?: number, scale?: number }
+---@field enableSleeping? boolean
+---@field background? string
+---@field substeps? integer
+---@field threads? integer
+---@field bounds? tumble.Bounds
+---@field timing? table<string, number>
+
+---@class tumble.Snapshot
+
+---@class tumble.Engine: tumble.Emitter, tumble.EngineOptions
+---@field world tumble.Composite
+---@field update fun(self: tumble.Engine, ms?: number): tumble.Engine
+---@field clear fun(self: tumble.Engine)
+---@field hash fun(self: tumble.Engine): string
+---@field snapshot fun(self: tumble.Engine): tumble.Snapshot
+---@field restore fun(self: tumble.Engine, snapshot: tumble.Snapshot)
+---@field predict fun(self: tumble.Engine, body: tumble.Body, steps: integer): { x: number, y: number, angle: number }[]
+---@field [any] any A script's own fields.
