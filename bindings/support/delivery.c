@@ -88,7 +88,8 @@ static void deliver_one(lua_State *L, int index, const tb_event *event) {
     bool to_engine = engine->object.listens & 1u << event->kind;
     if (to_engine && is_collision(event->kind)) add_to_batch(L, index, event);
     if (event->kind == TB_BREAK) note_removal(L, event);
-    for (int i = 0; i < event->listener_count; i++) tell(L, engine->events.listeners.items[event->first_listener + i], event);
+    for (int i = 0; i < event->listener_count; i++)
+        tell(L, engine->events.listeners.items[event->first_listener + i], event);
     if (to_engine && !is_collision(event->kind)) tell(L, (tb_listener){&engine->object, 0}, event);
 }
 
@@ -100,7 +101,9 @@ void tb_lua_deliver(lua_State *L, int index) {
     for (tb_event event; deliver_finished_batch(L, index), tb_engine_poll(engine, &event);) {
         if (events->next > round_end) {
             round_end = events->queue.count;
-            if (++rounds > MOST_ROUNDS) tb_lua_fail(L, "runaway recursion: \"%s\" handlers keep causing more events", tb_event_names[event.kind]);
+            if (++rounds > MOST_ROUNDS)
+                tb_lua_fail(L, "runaway recursion: \"%s\" handlers keep causing more events",
+                            tb_event_names[event.kind]);
         }
         deliver_one(L, index, &event);
     }
@@ -115,7 +118,9 @@ void tb_lua_pin_events(lua_State *L, tb_engine *engine) {
     tb_proxy *proxy = tb_lua_proxy(L, -1);
     unsigned done = proxy->pinned - events->before;
     tb_lua_slot_table(L, -1, TB_SLOT_PINNED);
-    tb_events_visit(events, tb_maxi(events->next - 1, done <= (unsigned)events->queue.count ? (int)done : 0), tb_lua_append, L);
+    tb_events_visit(
+        events, tb_maxi(events->next - 1, done <= (unsigned)events->queue.count ? (int)done : 0),
+        tb_lua_append, L);
     proxy->pinned = events->before + (unsigned)events->queue.count;
     lua_pop(L, 2);
 }

@@ -28,7 +28,8 @@ typedef enum tb_lua_slot {
     TB_SLOT_BODY_B,
     TB_SLOT_HANDLERS,
     TB_SLOT_LISTS,
-    TB_SLOT_PINNED, TB_SLOT_BATCH,
+    TB_SLOT_PINNED,
+    TB_SLOT_BATCH,
     TB_SLOTS,
 } tb_lua_slot;
 

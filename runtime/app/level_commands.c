@@ -84,7 +84,8 @@ static void print_list(const char *key, const tb_objects *objects) {
 
 static bool simulate(tb_engine *engine, long steps, tb_error *err) {
     double wall = tb_clock_ms(), cpu = tb_clock_cpu_ms(), per_step = steps ? 1 / (double)steps : 0;
-    for (long step = 0; step < steps; step++) if (!tb_engine_update(engine, TB_STEP_MS, NULL, NULL, err)) return false;
+    for (long step = 0; step < steps; step++)
+        if (!tb_engine_update(engine, TB_STEP_MS, NULL, NULL, err)) return false;
     wall = tb_clock_ms() - wall;
     cpu = tb_clock_cpu_ms() - cpu;
     const tb_objects *bodies = tb_composite_all(engine->world, TB_BODY),

@@ -23,7 +23,7 @@ static void enter(tb_object *object, void *context) {
     if (object->type != TB_BODY) return;
     tb_body *body = (tb_body *)object;
     tb_traits traits = tb_body_traits(body);
-    body->state.slot = tb_sim_add_body(&engine->sim, body, &body->state.own, &traits);
+    tb_sim_add_body(&engine->sim, body, &body->state.live, &traits);
 }
 
 static void activate_own(tb_object *object, void *unused) {
@@ -39,7 +39,8 @@ static void activate_waiting(tb_object *object, void *unused) {
     for (int i = 0; i < ((tb_body *)object)->parts.count; i++) {
         for (tb_grip *grip = ((tb_body *)object)->parts.items[i]->grips, *next; grip; grip = next) {
             next = grip->next;
-            if (grip->constraint->object.engine == object->engine) tb_constraint_follow_parts(grip->constraint);
+            if (grip->constraint->object.engine == object->engine)
+                tb_constraint_follow_parts(grip->constraint);
         }
     }
     TB_EACH_GRIP (grip, (tb_body *)object)
@@ -68,9 +69,7 @@ void tb_engine_abandon(tb_object *object, void *unused) {
     if (object->type == TB_CONSTRAINT) ((tb_constraint *)object)->state.slot = 0;
     if (object->type != TB_BODY) return;
     tb_body *body = (tb_body *)object;
-    body->state.own = *body->motion;
-    body->motion = &body->state.own;
-    body->state.slot = 0;
+    body->state.live = (tb_live){.motion = body->state.live.motion};
 }
 
 static void remove_joint(tb_object *object, void *unused) {
@@ -80,7 +79,7 @@ static void remove_joint(tb_object *object, void *unused) {
 
 static void remove_body(tb_object *object, void *engine) {
     if (object->type == TB_BODY)
-        tb_sim_remove_body(&((tb_engine *)engine)->sim, ((tb_body *)object)->state.slot);
+        tb_sim_remove_body(&((tb_engine *)engine)->sim, ((tb_body *)object)->state.live.slot);
 }
 
 /* Listeners stay counted until the last body has gone, so that they hear every end. */

@@ -50,16 +50,16 @@ tb_body *tb_body_assemble(tb_ids *ids, tb_shape_kind kind, tb_geometry *geometry
     if (body) {
         body->state = (tb_body_state){.settings = def->settings,
                                       .geometry = geometry,
-                                      .own = def->motion,
+                                      .live.motion = def->motion,
                                       .kind = (uint8_t)kind,
                                       .asleep = def->asleep};
-        body->motion = &body->state.own;
+        body->motion = &body->state.live.motion;
         tb_body_state_retain(&body->state);
         tb_body_settings *settings = &body->state.settings;
         if (!has_area(body) && !settings->is_kinematic) settings->is_static = true;
         if (settings->is_static) {
             settings->is_kinematic = false;
-            body->state.own = (tb_motion){.pose = def->motion.pose};
+            body->state.live.motion = (tb_motion){.pose = def->motion.pose};
         }
     }
     tb_geometry_release(geometry);
@@ -85,7 +85,7 @@ tb_body *tb_body_create(tb_ids *ids, tb_shape_kind kind, tb_sketch *sketch, tb_v
     tb_sketch_chamfer(sketch, &def->chamfer);
     tb_body *body = tb_body_assemble(ids, kind, tb_sketch_finish(sketch, &centre, err), def, err);
     if (!body) return NULL;
-    tb_pose *pose = &body->state.own.pose;
+    tb_pose *pose = &body->state.live.motion.pose;
     if (isnan(pose->position.x)) pose->position = at;
     if (def->keep_coordinates)
         pose->position = tb_add(pose->position, tb_turn_by(centre, pose->angle));
@@ -153,7 +153,7 @@ void tb_body_publish(tb_body *body) {
     if (body->whole) body = body->whole;
     if (!body->object.engine) return;
     tb_traits traits = tb_body_traits(body);
-    tb_sim_update_body(&body->object.engine->sim, body->state.slot, &traits);
+    tb_sim_update_body(&body->object.engine->sim, body->state.live.slot, &traits);
 }
 
 bool tb_body_configure(tb_body *body, const tb_body_settings *settings, tb_error *err) {
@@ -174,13 +174,14 @@ bool tb_body_configure(tb_body *body, const tb_body_settings *settings, tb_error
     tb_fields_retain(tb_body_settings_fields, &body->state.settings);
     if (body->motion && now.is_static && !old.is_static) {
         *body->motion = (tb_motion){.pose = body->motion->pose};
-        tb_body_set_pose(body, body->motion->pose);
+        tb_live_edited(&body->state.live, TB_EDIT_MOVED | TB_EDIT_TURNED);
     }
     if (body->motion && now.fixed_rotation && !old.fixed_rotation)
         tb_body_set_velocity(body, body->motion->velocity, 0);
     tb_fields_release(tb_body_settings_fields, &old);
     /* A change of looks is no business of the simulation's, which would go through every part. */
-    if (memcmp((char *)&old, (char *)&now, offsetof(tb_body_settings, render)) != 0) tb_body_publish(body);
+    if (memcmp((char *)&old, (char *)&now, offsetof(tb_body_settings, render)) != 0)
+        tb_body_publish(body);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Rigid bodies. One keeps its own motion until it enters a world, and gets it back on leaving. */
+/* Rigid bodies. */
 #pragma once
 
 #include "physics/object.h"
@@ -58,11 +58,10 @@ extern const tb_field tb_body_settings_fields[], tb_filter_fields[], tb_body_def
 
 /* All of a body that a clone or a snapshot copies. */
 typedef struct tb_body_state {
+    tb_live live; /* A part has here its pose within the whole. */
     tb_body_settings settings;
     tb_geometry *geometry;
     double density, mass, inertia; /* As they would be if it were free to move and turn. */
-    tb_motion own;                 /* Outside a world. A part has here its pose within the whole. */
-    int slot;                      /* In its engine's simulation. */
     uint8_t kind;
     bool asleep;   /* It will enter its next world asleep. */
     bool dropping; /* A character that will drop through in its next move. */
@@ -76,7 +75,7 @@ typedef struct tb_grip {
 
 struct tb_body {
     tb_object object;
-    tb_motion *motion; /* Wherever it is now. NULL for a part, which has none of its own. */
+    tb_motion *motion; /* The one in its state; NULL for a part, which has none of its own. */
     tb_body_state state;
     tb_grip *grips; /* Of the constraints on it that are in a composite, newest first. */
     tb_body *whole;

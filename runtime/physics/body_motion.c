@@ -2,9 +2,7 @@
 #include "physics/engine.h"
 #include "physics/units.h"
 
-static tb_sim *sim_of(const tb_body *body) {
-    return body->object.engine ? &body->object.engine->sim : NULL;
-}
+static tb_sim *sim_of(const tb_body *body) { return body->state.live.sim; }
 
 static tb_pose within(tb_pose whole, tb_pose part) {
     return (tb_pose){tb_add(whole.position, tb_turn_by(part.position, whole.angle)),
@@ -14,7 +12,7 @@ static tb_pose within(tb_pose whole, tb_pose part) {
 tb_motion tb_body_motion(const tb_body *body) {
     if (body->motion) return *body->motion;
     const tb_motion *whole = body->whole->motion;
-    tb_pose pose = within(whole->pose, body->state.own.pose);
+    tb_pose pose = within(whole->pose, body->state.live.motion.pose);
     tb_vec arm = tb_sub(pose.position, whole->pose.position);
     return (tb_motion){.pose = pose,
                        .velocity = tb_add_scaled(whole->velocity, tb_perp(arm), whole->spin),
@@ -26,36 +24,25 @@ tb_bounds tb_body_bounds(const tb_body *body) {
 }
 
 tb_pose tb_body_draw_pose(const tb_body *body, double blend) {
-    if (body->whole) return within(tb_body_draw_pose(body->whole, blend), body->state.own.pose);
+    if (body->whole)
+        return within(tb_body_draw_pose(body->whole, blend), body->state.live.motion.pose);
     if (!sim_of(body) || blend >= 1) return body->motion->pose;
-    const tb_sim_body *moving = tb_sim_body_at(sim_of(body), body->state.slot);
-    tb_pose from = {tb_sub(moving->start.position, tb_widen(moving->glide)), moving->start.angle};
-    return tb_pose_between(from, moving->motion.pose, blend);
+    const tb_sim_body *moving = tb_sim_body_at(sim_of(body), body->state.live.slot);
+    return tb_pose_between(tb_sim_origin(moving), body->motion->pose, blend);
 }
 
 bool tb_body_is_asleep(const tb_body *body) {
     if (body->whole) body = body->whole;
     if (body->state.settings.is_static) return false;
-    return sim_of(body) ? !tb_sim_is_awake(sim_of(body), body->state.slot) : body->state.asleep;
+    return sim_of(body) ? body->state.live.resting : body->state.asleep;
 }
 
-static void edited(tb_body *body) {
-    if (sim_of(body)) tb_sim_edited(sim_of(body), body->state.slot);
-}
-
-/* The start of the step jumps too, so that a teleport is not drawn or sensed as a journey. */
 void tb_body_set_pose(tb_body *body, tb_pose pose) {
-    tb_pose old = body->motion->pose;
-    body->motion->pose = pose;
-    if (!sim_of(body)) return;
-    tb_sim_body *moving = tb_sim_body_at(sim_of(body), body->state.slot);
-    bool moved = !tb_same(old.position, pose.position), turned = old.angle != pose.angle;
-    if (moved || body->state.settings.is_static) {
-        moving->start.position = pose.position;
-        moving->glide = (tb_vecf){0, 0};
-    }
-    if (turned || body->state.settings.is_static) moving->start.angle = pose.angle;
-    if (moved || turned) edited(body);
+    tb_live *live = &body->state.live;
+    unsigned edits = (tb_same(live->motion.pose.position, pose.position) ? 0u : TB_EDIT_MOVED) |
+                     (live->motion.pose.angle == pose.angle ? 0u : TB_EDIT_TURNED);
+    live->motion.pose = pose;
+    if (edits) tb_live_edited(live, edits);
 }
 
 static tb_vec clamped(tb_vec v, double limit) {
@@ -64,14 +51,15 @@ static tb_vec clamped(tb_vec v, double limit) {
 
 /* Setting what is already so leaves a sleeper asleep. */
 void tb_body_set_velocity(tb_body *body, tb_vec velocity, double spin) {
-    tb_motion *motion = body->motion;
-    if (body->state.settings.is_static ||
-        (tb_same(motion->velocity, velocity) && motion->spin == spin))
-        return;
-    motion->velocity = velocity;
-    motion->spin = spin;
-    body->state.asleep = false;
-    edited(body);
+    tb_live *live = &body->state.live;
+    if (tb_same(live->motion.velocity, velocity) && live->motion.spin == spin) return;
+    if (!live->sim || live->resting) { /* Otherwise it is plainly neither static nor asleep. */
+        if (body->state.settings.is_static) return;
+        body->state.asleep = false;
+    }
+    live->motion.velocity = velocity;
+    live->motion.spin = spin;
+    tb_live_edited(live, 0);
 }
 
 void tb_body_set_force(tb_body *body, tb_vec force, double torque) {
@@ -81,8 +69,7 @@ void tb_body_set_force(tb_body *body, tb_vec force, double torque) {
     motion->force = clamped(force, TB_MAX_FORCE);
     motion->torque = tb_clamp(torque, -TB_MAX_FORCE, TB_MAX_FORCE);
     body->state.asleep = false;
-    if (sim_of(body) && !tb_sim_is_awake(sim_of(body), body->state.slot))
-        tb_sim_wake(sim_of(body), body->state.slot);
+    if (body->state.live.resting) tb_sim_wake(sim_of(body), body->state.live.slot);
 }
 
 void tb_body_apply_force(tb_body *body, tb_vec arm, tb_vec force) {
@@ -101,18 +88,18 @@ void tb_body_set_asleep(tb_body *body, bool asleep) {
     if (!sim_of(body))
         body->state.asleep = asleep;
     else if (asleep)
-        tb_sim_put_to_sleep(sim_of(body), body->state.slot);
+        tb_sim_put_to_sleep(sim_of(body), body->state.live.slot);
     else
-        tb_sim_wake(sim_of(body), body->state.slot);
+        tb_sim_wake(sim_of(body), body->state.live.slot);
 }
 
 void tb_body_drop_through(tb_body *body) {
     body->state.dropping = body->state.settings.is_character;
-    if (sim_of(body)) tb_sim_drop_through(sim_of(body), body->state.slot);
+    if (sim_of(body)) tb_sim_drop_through(sim_of(body), body->state.live.slot);
 }
 
 void tb_body_steer(tb_body *body, tb_vec velocity, double spin) {
     tb_body_set_velocity(body, clamped(velocity, TB_MAX_SPEED),
                          tb_clamp(spin, -TB_MAX_SPIN, TB_MAX_SPIN));
-    if (sim_of(body)) tb_sim_body_at(sim_of(body), body->state.slot)->steered = true;
+    if (sim_of(body)) tb_sim_body_at(sim_of(body), body->state.live.slot)->steered = true;
 }

@@ -95,7 +95,7 @@ static bool gather_from(mover *m, const tb_sim *sim, const tb_tree *tree, const 
 static bool gather(mover *m, tb_sim *sim, double reach, bool drop_through) {
     tb_sim_flush(sim);
     m->obstacles.count = 0;
-    TB_EACH_SHAPE (index, sim, m->body->state.slot) {
+    TB_EACH_SHAPE (index, sim, m->body->state.live.slot) {
         const tb_shape *own = tb_sim_shape_at(sim, index);
         if (own->surface.sensor) continue;
         if (!gather_from(m, sim, &sim->state.fixed, own, reach, drop_through) ||
@@ -277,15 +277,16 @@ static void stand_on(tb_body *floor, const tb_body *body, const tb_sim *sim) {
 
 static void finish(mover *m, tb_sim *sim) {
     tb_body *floor = m->out.floor;
-    tb_sim_body *moving = tb_sim_body_at(sim, m->body->state.slot);
-    moving->motion.pose.position = tb_add(moving->motion.pose.position, tb_widen(m->at));
-    moving->motion.velocity = (tb_vec){0, 0};
+    tb_sim_body *moving = tb_sim_body_at(sim, m->body->state.live.slot);
+    moving->live->motion.pose.position =
+        tb_add(moving->live->motion.pose.position, tb_widen(m->at));
+    moving->live->motion.velocity = (tb_vec){0, 0};
     moving->glide = moving->gliding ? tb_addf(moving->glide, m->at) : m->at;
-    moving->start.position = moving->motion.pose.position;
+    moving->start.position = moving->live->motion.pose.position;
     moving->gliding = true;
-    moving->carrier = floor ? floor->state.slot : 0;
+    moving->carrier = floor ? floor->state.live.slot : 0;
     moving->carrier_serial = tb_sim_body_at(sim, moving->carrier)->serial;
-    tb_sim_edited(sim, m->body->state.slot);
+    tb_live_edited(moving->live, 0);
     if (floor) stand_on(floor, m->body, sim);
     m->out.velocity = tb_widen(m->velocity);
 }

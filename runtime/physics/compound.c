@@ -31,7 +31,8 @@ bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *er
 static bool add_leaf(tb_body *leaf, tb_objects *leaves, tb_map *seen, tb_error *err) {
     if (tb_map_get(seen, (uintptr_t)leaf))
         return TB_FAIL(err, "a body is listed twice among the parts");
-    if (leaf->state.geometry->area == 0) return TB_FAIL(err, "terrain and markers have no mass, so they cannot be parts");
+    if (leaf->state.geometry->area == 0)
+        return TB_FAIL(err, "terrain and markers have no mass, so they cannot be parts");
     return (tb_map_set(seen, (uintptr_t)leaf, 1) && TB_PUSH(*leaves, &leaf->object)) ||
            TB_NO_MEMORY(err);
 }
@@ -78,8 +79,8 @@ bool tb_compound_unite(const tb_objects *leaves, double angle, tb_union *out, tb
 void tb_compound_disband(tb_body *whole) {
     for (int i = 0; i < whole->parts.count; i++) {
         tb_body *part = whole->parts.items[i];
-        part->state.own = (tb_motion){.pose = tb_body_motion(part).pose};
-        part->motion = &part->state.own;
+        part->state.live.motion = (tb_motion){.pose = tb_body_motion(part).pose};
+        part->motion = &part->state.live.motion;
         part->whole = NULL;
         tb_release(part);
     }
@@ -93,7 +94,7 @@ void tb_compound_adopt(tb_body *whole, tb_pose pose, const tb_objects *leaves) {
         tb_body *part = (tb_body *)leaves->items[i];
         if (part->whole) tb_compound_disband(part->whole);
         tb_pose own = part->motion->pose;
-        part->state.own =
+        part->state.live.motion =
             (tb_motion){.pose = {tb_turn_by(tb_sub(own.position, pose.position), -pose.angle),
                                  own.angle - pose.angle}};
         part->motion = NULL;
@@ -112,7 +113,8 @@ tb_body *tb_body_create_compound(tb_ids *ids, tb_body *const *parts, int count,
         body = tb_body_assemble(ids, TB_COMPOUND, united.geometry, def, err);
     if (body && tb_body_weigh(body, united.mass, united.inertia, def, err) &&
         (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err))) {
-        if (isnan(def->motion.pose.position.x)) body->state.own.pose.position = united.centre;
+        if (isnan(def->motion.pose.position.x))
+            body->state.live.motion.pose.position = united.centre;
         tb_compound_adopt(body, (tb_pose){united.centre, 0}, &leaves);
     } else {
         tb_release(body);

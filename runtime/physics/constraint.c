@@ -77,7 +77,8 @@ static void hold_whole(tb_constraint_state *state, int side) {
     tb_pose from = pose_of(part), to = pose_of(part->whole);
     state->bodies[side] = part->whole;
     state->angles[side] = to.angle;
-    state->settings.points[side] = tb_add(state->settings.points[side], tb_sub(from.position, to.position));
+    state->settings.points[side] =
+        tb_add(state->settings.points[side], tb_sub(from.position, to.position));
     state->settings.reference_angle += (side ? 1 : -1) * (to.angle - from.angle);
 }
 

@@ -8,8 +8,6 @@
 #define STEP_TOLERANCE 0.1
 #define SHORTEST_MS 0.001
 
-static void relocate(void *owner, tb_motion *motion) { ((tb_body *)owner)->motion = motion; }
-
 bool tb_world_settings_given(const tb_world_settings *s) {
     return !isnan(s->gravity.x) || !isnan(s->gravity.y) || !isnan(s->gravity.scale) ||
            s->sleeping >= 0 || s->background;
@@ -38,7 +36,8 @@ static void publish(tb_engine *engine) {
 void tb_engine_review_levels(tb_engine *engine, const tb_world_settings *said) {
     tb_world_settings fresh = tb_world_unset, *now = &engine->settings.world;
     overlay(&fresh, &engine->own_world);
-    TB_EACH_MEMBER(level, engine->world, TB_COMPOSITE) overlay(&fresh, &((tb_composite *)level)->world);
+    TB_EACH_MEMBER (level, engine->world, TB_COMPOSITE)
+        overlay(&fresh, &((tb_composite *)level)->world);
     if (!isnan(said->gravity.x)) now->gravity.x = fresh.gravity.x;
     if (!isnan(said->gravity.y)) now->gravity.y = fresh.gravity.y;
     if (!isnan(said->gravity.scale)) now->gravity.scale = fresh.gravity.scale;
@@ -68,8 +67,8 @@ bool tb_engine_configure(tb_engine *engine, const tb_engine_settings *settings, 
     if (threads != old.threads) {
         tb_pool *pool = threads > 1 ? tb_pool_create(threads) : NULL;
         if (threads > 1 && !pool) return TB_NO_MEMORY(err);
-        tb_pool_destroy(engine->sim.pool);
-        engine->sim.pool = pool;
+        tb_pool_destroy(engine->sim.threads);
+        engine->sim.threads = pool;
     }
     tb_world_settings changes = changes_between(&old.world, &settings->world);
     overlay(&engine->own_world, &changes);
@@ -88,7 +87,7 @@ tb_engine *tb_engine_create(tb_ids *ids, const tb_engine_settings *settings, tb_
     engine->own_world = engine->settings.world = tb_world_unset;
     tb_names names = TB_NO_NAMES;
     names.label = tb_text_create("World", 5);
-    tb_sim_hooks hooks = {engine, tb_events_notify, tb_body_surface, relocate};
+    tb_sim_hooks hooks = {engine, tb_events_notify, tb_body_surface};
     if ((names.label && tb_sim_init(&engine->sim, hooks)) || TB_NO_MEMORY(err))
         engine->world = tb_composite_create(ids, &names, err);
     tb_text_release(names.label);
@@ -102,13 +101,14 @@ void tb_engine_finalize(tb_engine *engine) {
     if (engine->world) tb_visit(&engine->world->object, tb_engine_abandon, NULL);
     tb_release(engine->world);
     tb_events_release(&engine->events);
-    tb_pool_destroy(engine->sim.pool);
+    tb_pool_destroy(engine->sim.threads);
     tb_sim_release(&engine->sim);
     tb_fields_release(tb_engine_fields, &engine->settings);
     tb_fields_release(tb_world_fields, &engine->own_world);
 }
 
-bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *), void *context, tb_error *err) {
+bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *), void *context,
+                      tb_error *err) {
     tb_timing *timing = &engine->settings.timing;
     ms *= timing->time_scale;
     timing->last_delta = ms;
@@ -124,8 +124,10 @@ bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *),
         timing->timestamp += ms / steps;
         timing->phases = engine->sim.timing;
         timing->last_elapsed = tb_clock_ms() - started;
-        if (take_events) take_events(context);
-        else tb_events_clear(&engine->events);
+        if (take_events)
+            take_events(context);
+        else
+            tb_events_clear(&engine->events);
     }
     ok = ok && !engine->events.lost;
     engine->events.lost = false;

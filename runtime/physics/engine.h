@@ -37,7 +37,8 @@ bool tb_engine_configure(tb_engine *engine, const tb_engine_settings *settings, 
 
 /* Advances by `ms` times the time scale, in as many steps as that needs. After each, calls
  * `take_events`, or with none, drops them. */
-bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *context), void *context, tb_error *err);
+bool tb_engine_update(tb_engine *engine, double ms, void (*take_events)(void *context),
+                      void *context, tb_error *err);
 
 /* Of every body's pose, velocity and sleep, in the order of tb_composite_all. */
 uint64_t tb_engine_hash(tb_engine *engine);

@@ -22,7 +22,8 @@ static bool wants(const tb_object *object, tb_event_kind kind) {
 }
 
 static void each_object(const tb_event *event, tb_visitor *visit, void *context) {
-    void *objects[] = {event->pair.bodies[0], event->pair.bodies[1], event->pair.parts[0], event->pair.parts[1], event->constraint, event->parent};
+    void *objects[] = {event->pair.bodies[0], event->pair.bodies[1], event->pair.parts[0],
+                       event->pair.parts[1],  event->constraint,     event->parent};
     for (int i = 0; i < TB_COUNT_OF(objects); i++)
         if (objects[i]) visit(objects[i], context);
 }
@@ -41,7 +42,8 @@ void tb_events_visit(const tb_events *events, int first, tb_visitor *visit, void
     for (int i = first; i < events->queue.count; i++) {
         tb_event event = events->queue.items[i];
         each_object(&event, visit, context);
-        for (int k = 0; k < event.listener_count; k++) visit(events->listeners.items[event.first_listener + k].object, context);
+        for (int k = 0; k < event.listener_count; k++)
+            visit(events->listeners.items[event.first_listener + k].object, context);
     }
 }
 
@@ -166,7 +168,8 @@ void tb_events_after_step(tb_engine *engine, int first_new) {
 }
 
 void tb_events_clear(tb_events *events) {
-    for (int i = 0; i < events->queue.count; i++) each_object(&events->queue.items[i], let_go, NULL);
+    for (int i = 0; i < events->queue.count; i++)
+        each_object(&events->queue.items[i], let_go, NULL);
     for (int i = 0; i < events->listeners.count; i++) tb_release(events->listeners.items[i].object);
     events->before += (unsigned)events->queue.count;
     events->queue.count = events->listeners.count = events->next = 0;
@@ -191,7 +194,8 @@ void tb_events_take_over(tb_events *to, const tb_events *from) {
     for (int i = from->next; i < from->queue.count; i++) {
         tb_event event = from->queue.items[i];
         int first_listener = to->listeners.count;
-        for (int k = 0; k < event.listener_count; k++) TB_APPEND(to->listeners, from->listeners.items[event.first_listener + k]);
+        for (int k = 0; k < event.listener_count; k++)
+            TB_APPEND(to->listeners, from->listeners.items[event.first_listener + k]);
         event.first_listener = first_listener;
         if (event.end) event.end += shift;
         TB_APPEND(to->queue, event);
@@ -226,7 +230,7 @@ void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *, void *
     const tb_body *whole = body->whole ? body->whole : body;
     if (!whole->object.engine) return;
     const tb_sim *sim = &whole->object.engine->sim;
-    TB_EACH_CONTACT (end, sim, whole->state.slot) {
+    TB_EACH_CONTACT (end, sim, whole->state.live.slot) {
         const tb_contact *contact = tb_sim_contact_at(sim, end >> 1);
         if (!(contact->flags & (body->whole ? TB_CONTACT_TOUCHING : TB_CONTACT_LEADER))) continue;
         tb_pair pair = pair_of(sim, contact);

@@ -65,7 +65,8 @@ void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *pair, vo
                       void *context);
 
 /* Visits every object that the events from `first` on name. */
-void tb_events_visit(const tb_events *events, int first, void (*visit)(tb_object *, void *), void *context);
+void tb_events_visit(const tb_events *events, int first, void (*visit)(tb_object *, void *),
+                     void *context);
 
 /* For the rest of physics/. */
 void tb_events_notify(void *engine, tb_notice notice, int index);

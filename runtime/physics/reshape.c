@@ -27,7 +27,7 @@ static void carry_out(const plan *p) {
     body->state.mass = p->mass;
     if (!isinf(body->state.inertia)) body->state.inertia = p->inertia;
     if (body->whole) {
-        body->state.own.pose = p->pose;
+        body->state.live.motion.pose = p->pose;
     } else {
         tb_body_set_pose(body, p->pose);
         tb_body_publish(body);
@@ -59,7 +59,7 @@ static bool plan_compound(tb_body *body, tb_pose pose, tb_vec scale, plans *list
     tb_rot turn = tb_rot_of(pose.angle);
     for (int i = 0; i < count && ok; i++) {
         tb_body *part = body->parts.items[i];
-        tb_pose within = part->state.own.pose;
+        tb_pose within = part->state.live.motion.pose;
         within.position = tb_unturn(tb_stretch(tb_turn(within.position, turn), scale), turn);
         plan *p = &list->items[list->count++];
         ok = plan_stretch(part, within, scale, p, err);
@@ -78,8 +78,8 @@ static bool plan_compound(tb_body *body, tb_pose pose, tb_vec scale, plans *list
     }
     pose.position = tb_add(pose.position, tb_turn(united.centre, turn));
     double mass = body->state.mass * fabs(scale.x * scale.y);
-    TB_APPEND(*list, ((plan){body, united.geometry, pose, mass,
-                             united.inertia * (mass / united.mass)}));
+    TB_APPEND(*list,
+              ((plan){body, united.geometry, pose, mass, united.inertia * (mass / united.mass)}));
     return tb_check_mass(mass, err);
 }
 
@@ -87,7 +87,8 @@ static bool plan_scale(tb_body *body, tb_vec scale, tb_vec pivot, plans *list, t
     tb_pose pose = body->motion->pose;
     pose.position = tb_add(pivot, tb_stretch(tb_sub(pose.position, pivot), scale));
     if (!tb_check_place(pose.position, err)) return false;
-    if (!TB_RESERVE(*list, list->count + body->parts.count + 1) || !list->items) return TB_NO_MEMORY(err);
+    if (!TB_RESERVE(*list, list->count + body->parts.count + 1) || !list->items)
+        return TB_NO_MEMORY(err);
     return body->parts.count ? plan_compound(body, pose, scale, list, err)
                              : plan_stretch(body, pose, scale, &list->items[list->count++], err);
 }
@@ -112,7 +113,7 @@ bool tb_bodies_scale(tb_object *const *bodies, int count, tb_vec scale, tb_vec p
 
 /* Events and shapes refer to parts by number, so contacts cannot outlive a change of parts. */
 static void part_with_contacts(const tb_body *body) {
-    if (body->object.engine) tb_sim_sever(&body->object.engine->sim, body->state.slot);
+    if (body->object.engine) tb_sim_sever(&body->object.engine->sim, body->state.live.slot);
 }
 
 bool tb_body_set_outlines(tb_body *body, tb_sketch *sketch, tb_error *err) {
@@ -149,7 +150,7 @@ bool tb_body_set_centre(tb_body *body, tb_vec centre, tb_error *err) {
     bool ok = geometry && make_room(body, geometry->piece_count, err);
     if (ok) {
         for (int i = 0; i < body->parts.count; i++) {
-            tb_vec *within = &body->parts.items[i]->state.own.pose.position;
+            tb_vec *within = &body->parts.items[i]->state.live.motion.pose.position;
             *within = tb_add(*within, shift);
         }
         carry_out(&(plan){
@@ -164,12 +165,11 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
     tb_objects leaves = {0};
     tb_union united = {0};
     tb_motion before = *body->motion;
-    bool ok =
-        tb_compound_gather(parts, count, body, &leaves, err) &&
-        tb_compound_unite(&leaves, before.pose.angle, &united, err) &&
-        tb_check_mass(united.mass, err) &&
-        (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err)) &&
-        make_room(body, united.geometry->piece_count, err);
+    bool ok = tb_compound_gather(parts, count, body, &leaves, err) &&
+              tb_compound_unite(&leaves, before.pose.angle, &united, err) &&
+              tb_check_mass(united.mass, err) &&
+              (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err)) &&
+              make_room(body, united.geometry->piece_count, err);
     if (ok) {
         tb_pose pose = {united.centre, before.pose.angle};
         part_with_contacts(body);

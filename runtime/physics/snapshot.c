@@ -70,7 +70,9 @@ tb_snapshot *tb_snapshot_create(tb_engine *engine, const tb_ids *ids, tb_error *
     tb_fields_retain(tb_engine_fields, &snapshot->settings);
     tb_fields_retain(tb_world_fields, &snapshot->own_world);
     const tb_members *members = engine->world->members;
-    snapshot->incomplete = !tb_events_reserve(&snapshot->events, &engine->events) || !tb_sim_save(&engine->sim, &snapshot->state) ||
+    snapshot->incomplete =
+        !tb_events_reserve(&snapshot->events, &engine->events) ||
+        !tb_sim_save(&engine->sim, &snapshot->state) ||
         !TB_RESERVE(snapshot->constraints, members[TB_CONSTRAINT].total) ||
         !TB_RESERVE(snapshot->records, 1 + members[TB_BODY].total + members[TB_CONSTRAINT].total +
                                            members[TB_COMPOSITE].total);
@@ -113,7 +115,8 @@ void tb_snapshot_visit(const tb_snapshot *snapshot, tb_visitor *visit, void *con
     for (int i = 0; i < snapshot->records.count; i++) {
         const record *r = &snapshot->records.items[i];
         visit(r->object, context);
-        for (int side = 0; side < 2 && r->object->type == TB_CONSTRAINT && !r->constraint.slot; side++)
+        for (int side = 0; side < 2 && r->object->type == TB_CONSTRAINT && !r->constraint.slot;
+             side++)
             if (r->constraint.bodies[side]) visit(&r->constraint.bodies[side]->object, context);
     }
     tb_events_visit(&snapshot->events, 0, visit, context);
@@ -141,7 +144,8 @@ static void take_apart(const tb_snapshot *snapshot) {
     for (int i = 0; i < snapshot->records.count; i++) {
         tb_object *object = snapshot->records.items[i].object;
         if (object->type == TB_BODY) tb_compound_disband((tb_body *)object);
-        if (object->type == TB_BODY && ((tb_body *)object)->whole) tb_compound_disband(((tb_body *)object)->whole);
+        if (object->type == TB_BODY && ((tb_body *)object)->whole)
+            tb_compound_disband(((tb_body *)object)->whole);
         for (int type = 0; type < TB_MEMBER_TYPES && object->type == TB_COMPOSITE; type++) {
             tb_members *members = &((tb_composite *)object)->members[type];
             for (tb_objects *own = &members->own; own->count;) {
@@ -214,8 +218,11 @@ bool tb_body_predict(tb_body *body, int steps, tb_pose *path, tb_error *err) {
     if (!engine) return TB_FAIL(err, "the body is not in a world");
     tb_sim *sim = &engine->sim;
     tb_sim_state saved = {0};
-    bool ok = tb_sim_save(sim, &saved);
+    tb_live *lives = tb_alloc((size_t)sim->state.bodies.count * sizeof *lives);
+    bool ok = lives && tb_sim_save(sim, &saved);
     if (ok) {
+        for (int i = 1; i < saved.bodies.count; i++)
+            if (saved.bodies.items[i].owner) lives[i] = *saved.bodies.items[i].live;
         tb_sim_hooks hooks = sim->hooks;
         sim->hooks.notify = NULL;
         sim->keep_forces = false;
@@ -225,7 +232,10 @@ bool tb_body_predict(tb_body *body, int steps, tb_pose *path, tb_error *err) {
         }
         sim->hooks = hooks;
         tb_sim_restore(sim, &saved);
+        for (int i = 1; i < saved.bodies.count; i++)
+            if (saved.bodies.items[i].owner) *saved.bodies.items[i].live = lives[i];
     }
+    tb_free(lives);
     tb_sim_state_release(&saved);
     return ok || TB_NO_MEMORY(err);
 }

@@ -14,8 +14,9 @@ size_t tb_snapshot_size(const tb_snapshot *snapshot); /* Roughly, in bytes. */
 /* Visits all that it holds, parts included, parents first. */
 void tb_snapshot_visit(const tb_snapshot *snapshot, tb_visitor *visit, void *context);
 
-/* Puts its engine back as it was, events not yet taken included, and takes its objects from wherever
- * they are now. Newer objects are detached; a newer compound keeps its shape and loses its parts. */
+/* Puts its engine back as it was, events not yet taken included, and takes its objects from
+ * wherever they are now. Newer objects are detached; a newer compound keeps its shape and loses its
+ * parts. */
 bool tb_snapshot_restore(const tb_snapshot *snapshot, tb_ids *ids, tb_error *err);
 
 /* Where a body in a world would be after each of the next `steps` steps, if nothing were changed

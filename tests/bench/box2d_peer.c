@@ -16,7 +16,9 @@
 static b2BodyId read_body(b2WorldId world) {
     int sides, fixed, group;
     float width, height, x, y, angle, restitution;
-    if (scanf("%d %f %f %f %f %f %d %f %d", &sides, &width, &height, &x, &y, &angle, &fixed, &restitution, &group) != 9) exit(1);
+    if (scanf("%d %f %f %f %f %f %d %f %d", &sides, &width, &height, &x, &y, &angle, &fixed,
+              &restitution, &group) != 9)
+        exit(1);
     b2BodyDef def = b2DefaultBodyDef();
     def.type = fixed ? b2_staticBody : b2_dynamicBody;
     def.position = (b2Vec2){x * METRES, y * METRES};
@@ -70,8 +72,10 @@ int main(int argc, char **argv) {
     b2WorldId world = b2CreateWorld(&def);
     char word[8];
     for (int count = 0; scanf("%7s", word) == 1;) {
-        if (word[0] == 'b') bodies[++count] = read_body(world);
-        else read_pin(world, bodies);
+        if (word[0] == 'b')
+            bodies[++count] = read_body(world);
+        else
+            read_pin(world, bodies);
     }
     int steps = argc > 1 ? atoi(argv[1]) : 600;
     double start = now_ms();

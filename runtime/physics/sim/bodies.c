@@ -86,28 +86,30 @@ static void take_traits(tb_sim *sim, int body, const tb_traits *traits) {
     tb_pose_refresh(sim, body);
 }
 
-int tb_sim_add_body(tb_sim *sim, void *owner, const tb_motion *motion, const tb_traits *traits) {
+void tb_sim_add_body(tb_sim *sim, void *owner, tb_live *live, const tb_traits *traits) {
     tb_sim_state *s = &sim->state;
     int body = s->free_body;
-    uint32_t listed = 0;
-    if (body) {
+    if (body)
         s->free_body = tb_sim_body_at(sim, body)->first_shape;
-        listed = tb_sim_flags(sim, body) & TB_BODY_EDITED;
-    } else {
-        body = s->bodies.count++;
-        s->poses.count++;
-    }
-    tb_sim_body *b = tb_sim_body_at(sim, body);
-    *b = (tb_sim_body){.motion = *motion, .start = motion->pose, .owner = owner, .serial = ++s->bodies_added};
-    *tb_sim_pose_at(sim, body) = (tb_sim_pose){.place = -1, .flags = listed};
+    else
+        body = s->bodies.count++, s->poses.count++;
+    *live = (tb_live){.sim = sim, .slot = body, .resting = true, .motion = live->motion};
+    *tb_sim_body_at(sim, body) = (tb_sim_body){
+        .live = live, .start = live->motion.pose, .owner = owner, .serial = ++s->bodies_added};
+    *tb_sim_pose_at(sim, body) = (tb_sim_pose){.place = -1};
     take_traits(sim, body, traits);
     create_shapes(sim, body);
     dress_shapes(sim, body);
     tb_boxes_insert(sim, body);
     tally(sim, body, 1);
     if (!(traits->flags & TB_BODY_STATIC)) tb_sim_rouse(sim, body);
-    sim->hooks.relocate(owner, &b->motion);
-    return body;
+}
+
+static void forget_edits(tb_sim *sim, const tb_live *live) {
+    tb_ints *edited = &sim->state.edited;
+    if (!live->listed) return;
+    int last = edited->items[live->listed - 1] = edited->items[--edited->count];
+    tb_sim_body_at(sim, last)->live->listed = live->listed;
 }
 
 void tb_sim_remove_body(tb_sim *sim, int body) {
@@ -117,6 +119,8 @@ void tb_sim_remove_body(tb_sim *sim, int body) {
     tb_boxes_remove(sim, body);
     destroy_shapes(sim, body);
     tb_sim_unrouse(sim, body);
+    forget_edits(sim, b->live);
+    *b->live = (tb_live){.motion = b->live->motion};
     b->owner = NULL;
     b->first_shape = sim->state.free_body;
     sim->state.free_body = body;
@@ -177,21 +181,18 @@ void tb_sim_update_body(tb_sim *sim, int body, const tb_traits *traits) {
         reform(sim, body, traits);
 }
 
-void tb_sim_edited(tb_sim *sim, int body) {
-    tb_sim_pose *pose = tb_sim_pose_at(sim, body);
-    tb_sim_body_at(sim, body)->still_for = 0;
-    if (pose->place < 0) tb_sim_disturb(sim, body);
-    if (pose->flags & TB_BODY_EDITED) return;
-    pose->flags |= TB_BODY_EDITED;
-    TB_APPEND(sim->state.edited, body);
-}
-
 void tb_sim_flush(tb_sim *sim) {
     tb_sim_state *s = &sim->state;
     for (int i = 0; i < s->edited.count; i++) {
         int body = s->edited.items[i];
-        tb_sim_pose_at(sim, body)->flags &= ~(uint32_t)TB_BODY_EDITED;
-        if (!tb_sim_body_at(sim, body)->owner) continue;
+        tb_sim_body *b = tb_sim_body_at(sim, body);
+        if (b->live->edits & TB_EDIT_TURNED) b->start.angle = b->live->motion.pose.angle;
+        if (b->live->edits & TB_EDIT_MOVED) {
+            b->start.position = b->live->motion.pose.position;
+            b->glide = (tb_vecf){0, 0};
+        }
+        b->live->listed = b->live->edits = 0;
+        b->still_for = 0;
         tb_pose_refresh(sim, body);
         if (tb_boxes_update(sim, body)) tb_boxes_commit(sim, body);
     }

@@ -55,7 +55,8 @@ static inline tb_link *tb_sim_link_at(const tb_sim *sim, tb_link_kind kind, int 
                                : &tb_sim_joint_at(sim, id)->link;
 }
 
-/* Keeps a velocity or a displacement finite, within its limits, and out of the subnormal floats, which are slow. */
+/* Keeps a velocity or a displacement finite, within its limits, and out of the subnormal floats,
+ * which are slow. */
 static inline tb_quad tb_tamed(tb_quad v) {
     const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};
     return tb_quad_select(tb_quad_max(v, -v) > 1e-20f, tb_quad_max(tb_quad_min(v, limit), -limit),
@@ -117,9 +118,8 @@ void tb_contact_flip(tb_sim *sim, int contact);
 void tb_contact_end(tb_sim *sim, int contact, tb_notice ending);
 
 /* sleep.c */
-/* Wakes the body, or for a static one all that it could be holding up. */
-void tb_sim_disturb(tb_sim *sim, int body);
-void tb_sim_vacate(tb_sim *sim, int body); /* The same, with no notice for the body itself. */
+/* As tb_sim_disturb, with no notice for the body itself. */
+void tb_sim_vacate(tb_sim *sim, int body);
 void tb_sim_rouse(tb_sim *sim, int body); /* Lists it as awake and no more. */
 void tb_sim_unrouse(tb_sim *sim, int body);
 

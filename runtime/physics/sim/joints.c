@@ -56,7 +56,8 @@ void tb_sim_remove_joint(tb_sim *sim, int index) {
     tb_joint_wake(sim, index);
     tb_link_detach(sim, TB_JOINTS, index);
     for (int side = 0; side < 2; side++) /* A link that is cut loose tumbles freely at once. */
-        tb_sim_pose_at(sim, joint->link.body[side])->inverse_inertia = tb_sim_body_at(sim, joint->link.body[side])->inverse_inertia;
+        tb_sim_pose_at(sim, joint->link.body[side])->inverse_inertia =
+            tb_sim_body_at(sim, joint->link.body[side])->inverse_inertia;
     if (!joint->def.collide) resume_colliding(sim, joint);
     joint->owner = NULL;
     joint->link.next[0] = sim->state.free_joint;
@@ -109,7 +110,8 @@ void tb_brace_body(tb_sim *sim, int body, float h) {
         float bending =
             joint->def.angular.spring.hold == TB_HOLD_RIGID ? fabsf(joint->angular[0]) : 0;
         welded = welded || bending > 0;
-        if (!joint->broken) needed += h * (TB_BRACING * pull * (float)tb_length(joint->def.anchor[end & 1]) +
+        if (!joint->broken)
+            needed += h * (TB_BRACING * pull * (float)tb_length(joint->def.anchor[end & 1]) +
                            TB_WELD_BRACING * bending);
     }
     float own = tb_sim_body_at(sim, body)->inverse_inertia;

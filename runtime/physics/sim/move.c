@@ -22,13 +22,16 @@ static int move_body(tb_sim *sim, int place) {
     tb_sim_body *b = tb_sim_body_at(sim, body);
     uint32_t flags = tb_sim_flags(sim, body);
     tb_quad v = tb_tamed(sim->velocities.items[place]), moved = tb_tamed(sim->deltas.items[place]);
-    bool forced = b->motion.force.x != 0 || b->motion.force.y != 0 || b->motion.torque != 0;
-    b->motion.pose = (tb_pose){tb_add(b->start.position, (tb_vec){moved[0], moved[1]}),
-                               b->start.angle + moved[2]};
-    b->motion.velocity = (tb_vec){v[0], v[1]};
-    b->motion.spin = v[2];
-    if (forced && !sim->keep_forces) b->motion.force.x = b->motion.force.y = b->motion.torque = 0;
-    if (b->carrier) b->motion.pose.position = tb_add(b->motion.pose.position, carried(sim, b));
+    bool forced =
+        b->live->motion.force.x != 0 || b->live->motion.force.y != 0 || b->live->motion.torque != 0;
+    b->live->motion.pose = (tb_pose){tb_add(b->start.position, (tb_vec){moved[0], moved[1]}),
+                                     b->start.angle + moved[2]};
+    b->live->motion.velocity = (tb_vec){v[0], v[1]};
+    b->live->motion.spin = v[2];
+    if (forced && !sim->keep_forces)
+        b->live->motion.force.x = b->live->motion.force.y = b->live->motion.torque = 0;
+    if (b->carrier)
+        b->live->motion.pose.position = tb_add(b->live->motion.pose.position, carried(sim, b));
     float travel = tb_lengthf((tb_vecf){moved[0], moved[1]});
     if (!(flags & TB_BODY_DRIVEN) && travel + fabsf(moved[2]) * b->reach > FAST * b->inner)
         tb_sweep_body(sim, body);
@@ -41,13 +44,14 @@ static int move_body(tb_sim *sim, int place) {
         !forced && !b->gliding && (flags & TB_BODY_KINEMATIC ? speed == 0 : speed < TB_STILL_SPEED);
     b->still_for = still ? b->still_for + sim->dt : 0;
     if (!b->gliding) b->glide = (tb_vecf){0, 0};
-    if (b->steered) b->motion.velocity.x = b->motion.velocity.y = b->motion.spin = 0;
+    if (b->steered)
+        b->live->motion.velocity.x = b->live->motion.velocity.y = b->live->motion.spin = 0;
     b->gliding = b->steered = false;
     b->carrier = 0;
 
     tb_pose_refresh(sim, body);
     int outcome = tb_boxes_update(sim, body);
-    bool outside = !tb_bounds_hold(sim->settings.bounds, b->motion.pose.position);
+    bool outside = !tb_bounds_hold(sim->settings.bounds, b->live->motion.pose.position);
     if (outside != ((flags & TB_BODY_OUTSIDE) != 0)) outcome |= TB_OUTCOME_CROSSED;
     if (outside || (sim->settings.sleeping && b->still_for >= STILL_STEPS))
         outcome |= TB_OUTCOME_SLEEPY;

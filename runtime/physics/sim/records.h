@@ -18,6 +18,19 @@ typedef struct tb_motion {
     double torque;
 } tb_motion;
 
+enum tb_edit { TB_EDIT_MOVED = 1, TB_EDIT_TURNED = 2 };
+
+/* The part of a body that its owner keeps and the simulation works on. A script that reads or
+ * sets the motion of thousands of bodies touches this much of each and no more. */
+typedef struct tb_live {
+    struct tb_sim *sim; /* NULL outside one; the rest of the header is then zero. */
+    int slot;
+    unsigned listed : 29; /* One more than its place in the list of edited bodies, or 0. */
+    unsigned edits : 2;
+    unsigned resting : 1; /* Static or asleep. */
+    tb_motion motion;
+} tb_live;
+
 /* Matter.js's collisionFilter. */
 typedef struct tb_filter {
     int group;
@@ -37,9 +50,8 @@ enum tb_body_flag {
     TB_BODY_CHARACTER = 16, /* Kinematic, but notices the static and kinematic bodies it touches. */
     TB_BODY_TRAITS = 31,
     TB_BODY_REBOXED = 32, /* A box of its changed since pairs were last checked. */
-    TB_BODY_EDITED = 64,  /* The slot is listed in `edited`, even if the body has gone since. */
-    TB_BODY_OUTSIDE = 128,
-    TB_BODY_VISITED = 256, /* By the flood under way. */
+    TB_BODY_OUTSIDE = 64,
+    TB_BODY_VISITED = 128, /* By the flood under way. */
     TB_BODY_DRIVEN = TB_BODY_STATIC | TB_BODY_KINEMATIC,
 };
 
@@ -55,7 +67,7 @@ typedef struct tb_traits {
 typedef enum tb_link_kind { TB_CONTACTS, TB_JOINTS } tb_link_kind;
 
 typedef struct tb_sim_body {
-    tb_motion motion;
+    tb_live *live;
     tb_pose start; /* Where the last step found it. */
     void *owner;   /* NULL in a free slot. */
     const tb_geometry *geometry;

@@ -6,8 +6,7 @@
 
 static tb_sweep sweep_of(const tb_sim *sim, const tb_shape *shape) {
     const tb_sim_body *body = tb_sim_body_at(sim, shape->body);
-    tb_pose from = {tb_sub(body->start.position, tb_widen(body->glide)), body->start.angle};
-    return (tb_sweep){shape->piece, from, body->motion.pose};
+    return (tb_sweep){shape->piece, tb_sim_origin(body), body->live->motion.pose};
 }
 
 static tb_frame frame_at(const tb_sweep *a, const tb_sweep *b, double time) {

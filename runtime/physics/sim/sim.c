@@ -10,12 +10,15 @@
     X(moving.nodes) X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
 // clang-format on
 
+/* Awake bodies, contacts and joints. Below this, waking a thread costs more than it saves. */
+enum { WORTH_THREADS = 4000 };
+
 bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks) {
     *sim = (tb_sim){.hooks = hooks, .kernels = tb_kernels_best()};
     /* Record 0 of each array also fills the solver's empty lanes, where it must do nothing. */
     const tb_drive idle = {.min = -TB_NO_LIMIT, .max = TB_NO_LIMIT};
     tb_sim_state *s = &sim->state;
-    return TB_PUSH(s->bodies, (tb_sim_body){0}) &&
+    return TB_PUSH(s->bodies, (tb_sim_body){.live = &sim->ground}) &&
            TB_PUSH(s->poses, ((tb_sim_pose){.c = 1, .place = -1, .flags = TB_BODY_STATIC})) &&
            TB_PUSH(s->shapes, (tb_shape){0}) && TB_PUSH(s->contacts, (tb_contact){0}) &&
            TB_PUSH(s->joints, ((tb_joint){.def = {.linear = idle, .angular = idle}}));
@@ -42,21 +45,12 @@ void tb_sim_release(tb_sim *sim) {
     *sim = (tb_sim){0};
 }
 
-static void relocate_bodies(tb_sim *sim) {
-    for (int i = 1; i < sim->state.bodies.count; i++) {
-        tb_sim_body *body = tb_sim_body_at(sim, i);
-        if (body->owner) sim->hooks.relocate(body->owner, &body->motion);
-    }
-}
-
 bool tb_sim_reserve(tb_sim *sim, tb_sim_room room) {
     tb_sim_state *s = &sim->state;
-    int bodies = s->bodies.count + room.bodies, joints = 1 + room.all_joints,
-        had = s->bodies.capacity;
-    if (!TB_RESERVE(s->bodies, bodies)) return false;
-    if (s->bodies.capacity != had) relocate_bodies(sim);
-    return TB_RESERVE(s->poses, bodies) && TB_RESERVE(s->awake, bodies) &&
-           TB_RESERVE(s->edited, bodies) && TB_RESERVE(sim->queue, bodies) &&
+    int bodies = s->bodies.count + room.bodies, joints = 1 + room.all_joints;
+    return TB_RESERVE(s->bodies, bodies) && TB_RESERVE(s->poses, bodies) &&
+           TB_RESERVE(s->awake, bodies) && TB_RESERVE(s->edited, bodies) &&
+           TB_RESERVE(sim->queue, bodies) &&
            TB_RESERVE(s->shapes, s->shapes.count + room.fixed_shapes + room.moving_shapes) &&
            tb_tree_reserve(&s->fixed, room.fixed_shapes) &&
            tb_tree_reserve(&s->moving, room.moving_shapes) && TB_RESERVE(s->joints, joints) &&
@@ -88,7 +82,6 @@ bool tb_sim_save(const tb_sim *sim, tb_sim_state *out) {
 void tb_sim_restore(tb_sim *sim, const tb_sim_state *saved) {
     copy_state(&sim->state, saved);
     sim->state.graphs[TB_CONTACTS].reordered = sim->state.graphs[TB_JOINTS].reordered = true;
-    relocate_bodies(sim);
 }
 
 static double lap(double *since) {
@@ -102,6 +95,9 @@ bool tb_sim_step(tb_sim *sim, float dt) {
     sim->dt = dt;
     sim->starved = false;
     sim->state.steps++;
+    int work = sim->state.awake.count + sim->state.graphs[TB_CONTACTS].entries.count +
+               sim->state.graphs[TB_JOINTS].entries.count;
+    sim->pool = work >= WORTH_THREADS ? sim->threads : NULL;
 
     tb_sim_flush(sim);
     tb_find_pairs(sim);

@@ -1,8 +1,8 @@
 /* The simulation: bodies, shapes, contacts and joints in dense arrays, and the step that moves
  * them. It knows nothing of composites or scripts; each body and joint has an opaque owner.
  *
- * Records refer to each other by index, never by address, so the whole state can be copied and
- * put back. Index 0 of each array means "none"; body 0 is the unmoving world. */
+ * The records here refer to each other by index, never by address, so the whole state can be copied
+ * and put back. Index 0 of each array means "none"; body 0 is the unmoving world. */
 #pragma once
 
 #include "core/pool.h"
@@ -25,8 +25,6 @@ typedef struct tb_sim_hooks {
     void *context;
     void (*notify)(void *context, tb_notice notice, int index); /* May be NULL. */
     tb_surface (*surface)(const void *owner, int part);
-    /* The owner's tb_motion is now at this address. */
-    void (*relocate)(void *owner, tb_motion *motion);
 } tb_sim_hooks;
 
 typedef struct tb_sim_settings {
@@ -61,10 +59,12 @@ typedef struct tb_sim_state {
 
 typedef struct tb_sim {
     tb_sim_state state;
+    tb_live ground; /* Of body 0. */
     tb_sim_settings settings;
     tb_sim_hooks hooks;
     tb_sim_timing timing;
-    tb_pool *pool; /* Borrowed; may be NULL. */
+    tb_pool *threads; /* Borrowed; may be NULL. */
+    tb_pool *pool;    /* The same, while there is enough work to repay them. */
     const struct tb_kernels *kernels;
     float dt;         /* Of the step under way, in steps. */
     bool keep_forces; /* For one that is not the last of an update. */
@@ -94,13 +94,13 @@ typedef struct tb_sim_room {
 } tb_sim_room;
 bool tb_sim_reserve(tb_sim *sim, tb_sim_room room);
 
-int tb_sim_add_body(tb_sim *sim, void *owner, const tb_motion *motion, const tb_traits *traits);
+/* Borrows `live` until the body is removed. */
+void tb_sim_add_body(tb_sim *sim, void *owner, tb_live *live, const tb_traits *traits);
 /* Its joints must be gone already. */
 void tb_sim_remove_body(tb_sim *sim, int body);
 /* Takes up new traits, and asks for the surfaces again. The old geometry must still exist. */
 void tb_sim_update_body(tb_sim *sim, int body, const tb_traits *traits);
-/* Call after writing to a body's tb_motion. */
-void tb_sim_edited(tb_sim *sim, int body);
+
 /* Brings the pose records and the trees up to date with the edits. */
 void tb_sim_flush(tb_sim *sim);
 /* Ends all its contacts; they are made again as needed. */
@@ -113,6 +113,8 @@ void tb_sim_remove_joint(tb_sim *sim, int joint);
 /* The bodies must be the same as before. */
 void tb_sim_update_joint(tb_sim *sim, int joint, const tb_joint_def *def);
 
+/* Wakes the body, or for a static one all that it could be holding up. */
+void tb_sim_disturb(tb_sim *sim, int body);
 /* These act on the body's whole island: all that it touches or is joined to, and so on. */
 void tb_sim_wake(tb_sim *sim, int body);
 void tb_sim_put_to_sleep(tb_sim *sim, int body); /* Unless some other body of it is moving. */
@@ -129,7 +131,8 @@ typedef struct tb_touch {
 } tb_touch;
 tb_touch tb_sim_touch(const tb_sim *sim, int contact);
 
-/* `out` is all zeros or an earlier copy. Release it even if this fails. */
+/* These leave each tb_live to its owner. `out` is all zeros or an earlier copy. Release it even if
+ * this fails. */
 bool tb_sim_save(const tb_sim *sim, tb_sim_state *out);
 /* `saved` must come from this simulation, whose arrays never shrink, so it cannot fail. */
 void tb_sim_restore(tb_sim *sim, const tb_sim_state *saved);
@@ -153,6 +156,28 @@ static inline tb_joint *tb_sim_joint_at(const tb_sim *sim, int i) {
 
 static inline bool tb_sim_is_awake(const tb_sim *sim, int body) {
     return tb_sim_pose_at(sim, body)->place >= 0;
+}
+
+/* Call after writing to a body's motion, with the tb_edit bits for a teleport. */
+static inline void tb_live_edited(tb_live *live, unsigned edits) {
+    tb_sim *sim = live->sim;
+    if (!sim) return;
+    if (!live->listed) {
+        TB_APPEND(sim->state.edited, live->slot);
+        live->listed = (unsigned)sim->state.edited.count & 0x1fffffffu;
+    }
+    live->edits |= edits & 3u;
+    if (live->resting) tb_sim_disturb(sim, live->slot);
+}
+
+/* Where its last step began. A teleport is no journey, to be drawn or sensed, so that moves it too.
+ */
+static inline tb_pose tb_sim_origin(const tb_sim_body *body) {
+    const tb_live *live = body->live;
+    return (tb_pose){live->edits & TB_EDIT_MOVED
+                         ? live->motion.pose.position
+                         : tb_sub(body->start.position, tb_widen(body->glide)),
+                     live->edits & TB_EDIT_TURNED ? live->motion.pose.angle : body->start.angle};
 }
 
 /* `end` is twice a contact's or joint's index, plus the side of it that the body is on. */

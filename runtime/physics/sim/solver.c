@@ -50,7 +50,7 @@ static void load_bodies(void *context, int begin, int end) {
         int index = sim->state.awake.items[place];
         tb_sim_body *body = tb_sim_body_at(sim, index);
         const tb_sim_pose *pose = tb_sim_pose_at(sim, index);
-        const tb_motion *m = &body->motion;
+        const tb_motion *m = &body->live->motion;
         if (sim->state.strained || pose->inverse_inertia != body->inverse_inertia)
             tb_brace_body(sim, index, s->h);
         if (body->air != air) { /* Neighbours in the list nearly always share it. */

@@ -20,7 +20,7 @@ typedef struct sweeper {
 } sweeper;
 
 tb_bounds tb_sweep_bounds(const tb_sim_body *body, const tb_piece *piece, tb_pose from) {
-    double swing = tb_min(fabs(body->motion.pose.angle - from.angle), 2) * piece->reach;
+    double swing = tb_min(fabs(body->live->motion.pose.angle - from.angle), 2) * piece->reach;
     return tb_bounds_grow(tb_piece_bounds(piece, from), swing);
 }
 
@@ -49,7 +49,8 @@ static void try_obstacle(sweeper *s, const tb_shape *other) {
         tb_impact graze = tb_sweep_impact(&obstacle, &s->sweep, 0);
         if (graze.hit) impact = graze;
     }
-    if (!impact.hit || !(impact.time < s->time) || (one_way && -impact.normal.y <= TB_ONE_WAY_FACING))
+    if (!impact.hit || !(impact.time < s->time) ||
+        (one_way && -impact.normal.y <= TB_ONE_WAY_FACING))
         return;
     s->time = impact.time;
     s->carry = tb_mul(tb_sub(obstacle.to.position, obstacle.from.position), 1 - impact.time);
@@ -109,13 +110,13 @@ static void sweep_shape(sweeper *s, int index) {
 
 void tb_sweep_body(const tb_sim *sim, int body) {
     tb_sim_body *b = tb_sim_body_at(sim, body);
-    sweeper s = {.sim = sim, .sweep = {.from = b->start, .to = b->motion.pose}, .time = 1};
+    sweeper s = {.sim = sim, .sweep = {.from = b->start, .to = b->live->motion.pose}, .time = 1};
     TB_EACH_SHAPE (index, sim, body) {
         s.shape = tb_sim_shape_at(sim, index);
         s.sweep.piece = s.shape->piece;
         if (!s.shape->surface.sensor) sweep_shape(&s, index);
     }
     if (s.time == 1) return;
-    b->motion.pose = tb_pose_between(b->start, b->motion.pose, s.time);
-    b->motion.pose.position = tb_add(b->motion.pose.position, s.carry);
+    b->live->motion.pose = tb_pose_between(b->start, b->live->motion.pose, s.time);
+    b->live->motion.pose.position = tb_add(b->live->motion.pose.position, s.carry);
 }
