@@ -32,9 +32,6 @@ static const struct {
     void (*draw_pose)(const tb_body *, const tb_lua_state *, tb_pose *);
 } calls = {set_pose, set_velocity, apply_force, apply_impulse, draw_pose};
 
-_Static_assert(offsetof(tb_object, handle) == 0,
-               "fast.lua reads an object's handle as its first int");
-
 void tb_lua_open_fast(lua_State *L) {
     lua_pushlightuserdata(L, (void *)&calls);
     lua_setfield(L, -2, "calls");

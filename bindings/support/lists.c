@@ -23,15 +23,19 @@ static const tb_objects *members_of(lua_State *L, tb_composite *composite, tb_ty
     return objects;
 }
 
-/* Copies objects that have userdata until it meets one without, and returns how many it did. */
-static int fill_known(lua_State *L, const tb_objects *objects, int into) {
-    int top = lua_gettop(L), done = 0;
+static void release_ints(tb_ints *ints) { TB_RELEASE(*ints); }
+
+/* Lists members until it meets one that has no userdata yet, and returns how many it did. */
+static int fill_known(lua_State *L, tb_composite *composite, tb_type type, int into) {
+    int top = lua_gettop(L), count = composite->members[type].total, done = 0;
+    tb_ints handles TB_SCOPED(release_ints) = {0};
     tb_lua_push_table(L, TB_LUA_NATIVE);
     lua_getfield(L, -1, "fillList");
-    if (lua_isfunction(L, -1)) {
+    if (lua_isfunction(L, -1) && TB_RESERVE(handles, count)) {
+        tb_composite_handles(composite, type, handles.items);
         lua_pushvalue(L, into);
-        lua_pushlightuserdata(L, objects->items);
-        lua_pushinteger(L, objects->count);
+        lua_pushlightuserdata(L, handles.items);
+        lua_pushinteger(L, count);
         lua_call(L, 3, 1);
         done = (int)lua_tointeger(L, -1);
     }
@@ -41,9 +45,11 @@ static int fill_known(lua_State *L, const tb_objects *objects, int into) {
 
 /* Returns the length. */
 static int fill(lua_State *L, tb_composite *composite, tb_type type, bool all, int into) {
-    const tb_objects *objects = members_of(L, composite, type, all);
     unsigned revision = composite->members[type].revision;
-    int length = all && objects->count >= LONG_LIST ? fill_known(L, objects, into) : 0;
+    int total = composite->members[type].total;
+    int length = all && total >= LONG_LIST ? fill_known(L, composite, type, into) : 0;
+    if (length == total) return length;
+    const tb_objects *objects = members_of(L, composite, type, all);
     for (int i = length; i < objects->count; i++) {
         if (composite->members[type].revision != revision)
             tb_lua_fail(L, "a finalizer changed the composite meanwhile");

@@ -147,7 +147,7 @@ int tb_lua_finalize_proxy(lua_State *L) {
     tb_proxy *proxy = tb_lua_proxy(L, 1);
     tb_object *object = proxy ? proxy->object : NULL;
     if (!object) return 0;
-    if (object->handle == proxy->handle) object->handle = 0;
+    if (object->handle == proxy->handle) tb_object_set_handle(object, 0);
     proxy->object = NULL;
     tb_release(object);
     tb_lua_state *state = tb_lua_state_of(L);
@@ -184,7 +184,7 @@ int tb_lua_push(lua_State *L, void *pushed) {
     lua_pop(L, 1);
     give_handle(L, proxy);
     proxy->object = tb_retain(object);
-    object->handle = proxy->handle;
+    tb_object_set_handle(object, proxy->handle);
     tb_lua_relink(L, -1);
     return 1;
 }

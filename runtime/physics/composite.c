@@ -22,6 +22,7 @@ void tb_composite_finalize(tb_composite *composite) {
             tb_release(member);
         }
         TB_RELEASE(composite->members[type].own);
+        TB_RELEASE(composite->members[type].handles);
         TB_RELEASE(composite->members[type].all);
     }
     tb_fields_release(tb_world_fields, &composite->world);
@@ -42,6 +43,7 @@ static void close_holes(tb_members *members) {
         tb_object *member = members->own.items[i];
         if (!member) continue;
         member->place = count;
+        members->handles.items[count] = member->handle;
         members->own.items[count++] = member;
     }
     members->own.count = count;
@@ -66,6 +68,7 @@ void tb_composite_link(tb_composite *composite, tb_object *object) {
     tb_members *members = &composite->members[object->type];
     object->parent = composite;
     object->place = members->own.count;
+    members->handles.items[object->place] = object->handle;
     TB_APPEND(members->own, tb_retain(object));
     count_upwards(object, 1);
 }
@@ -196,8 +199,9 @@ bool tb_composite_add(tb_composite *composite, tb_object *object, tb_error *err)
     if (object->parent == composite) return true;
     if (!tb_composite_can_add(composite, object, err)) return false;
     tb_engine *from = object->engine, *to = composite->object.engine;
-    tb_objects *own = &composite->members[object->type].own;
-    if (!TB_RESERVE(*own, own->count + 1) || (to && to != from && !tb_engine_make_room(to, object)))
+    tb_members *members = &composite->members[object->type];
+    int count = members->own.count + 1;
+    if (!TB_RESERVE(members->own, count) || !TB_RESERVE(members->handles, count) || (to && to != from && !tb_engine_make_room(to, object)))
         return TB_NO_MEMORY(err);
 
     if (object->parent)
@@ -242,6 +246,27 @@ const tb_objects *tb_composite_all(tb_composite *composite, tb_type type) {
     members->listed = members->revision;
     return &members->all;
 }
+
+void tb_object_set_handle(tb_object *object, int handle) {
+    object->handle = handle;
+    if (object->parent) object->parent->members[object->type].handles.items[object->place] = handle;
+}
+
+static int *collect_handles(const tb_composite *composite, tb_type type, int *out) {
+    const tb_members *members = &composite->members[type];
+    const int *own_end = out + members->own.count - members->holes;
+    if (members->holes) {
+        for (int i = 0; i < members->own.count; i++)
+            if (members->own.items[i]) *out++ = members->handles.items[i];
+    } else {
+        for (const int *handle = members->handles.items; out < own_end;) *out++ = *handle++;
+    }
+    if (members->total == members->own.count - members->holes) return out;
+    TB_EACH_MEMBER(child, composite, TB_COMPOSITE) out = collect_handles((const tb_composite *)child, type, out);
+    return out;
+}
+
+void tb_composite_handles(tb_composite *composite, tb_type type, int *out) { collect_handles(composite, type, out); }
 
 static void widen(tb_object *object, void *context) {
     tb_bounds *bounds = context;

@@ -23,6 +23,7 @@ typedef struct tb_members {
     unsigned revision; /* Changes whenever the list of all such members under the composite does. */
     int total;         /* The length of that list. */
     tb_objects own;    /* In the order added, with NULL where one has gone. */
+    tb_ints handles; /* Theirs, in the same places, to be listed without a visit to each. */
     int holes;
     unsigned listed; /* The revision that `all` has. */
     tb_objects all;
@@ -57,6 +58,10 @@ void tb_composite_remove(tb_object *object);
  * The list is borrowed and cached, until such a member is next added or removed. NULL if memory
  * ran out. */
 const tb_objects *tb_composite_all(tb_composite *composite, tb_type type);
+
+/* Writes the handles of that list, which has `members[type].total` places. */
+void tb_composite_handles(tb_composite *composite, tb_type type, int *out);
+void tb_object_set_handle(tb_object *object, int handle);
 
 /* Calls `visit` on `top` and all under it: a composite, then its bodies, its constraints, and each
  * child in turn. `visit` may not add or remove. */

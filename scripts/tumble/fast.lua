@@ -15,7 +15,7 @@ local MAX_SPEED, MAX_FORCE = native.maxSpeed, native.maxForce
 local Motion = ffi.typeof("struct { double x, y, angle, vx, vy, spin; }")
 local Proxy =
   ffi.typeof("$ *const *", ffi.typeof("struct { char before[$]; const $ *motion; }", native.motionOffset, Motion))
-local Handles = ffi.typeof("const int *const *")
+local Handles = ffi.typeof("const int *")
 
 ---@type table<string, function>
 local calls = cast(
@@ -244,7 +244,7 @@ end
 
 local objects = native.objects
 
----Fills a list with the userdata of a C array of objects, as far as they have any.
+---Fills a list with the userdata of a C array of handles, as far as they have any.
 ---@param list any[]
 ---@param items lightuserdata
 ---@param count integer
@@ -252,7 +252,7 @@ local objects = native.objects
 function native.fillList(list, items, count)
   local handles = cast(Handles, items)
   for i = 1, count do
-    local object = objects[handles[i - 1][0]]
+    local object = objects[handles[i - 1]]
     if not object then return i - 1 end
     list[i] = object
   end

@@ -129,8 +129,8 @@ end
 
 function benchmarks.load()
   ffi.cdef("void *cJSON_Parse(const char *text); void cJSON_Delete(void *root);")
-  local cjson, level = ffi.load("libcjson.so.1"), scenes.pile(100000 / 4950)
-  local text = tumble.json.encode(level):gsub("(%.%d%d%d)%d+", "%1")
+  local cjson = ffi.load("libcjson.so.1")
+  local text = tumble.json.encode(scenes.pile(100000 / 4950)):gsub("(%.%d%d%d)%d+", "%1")
   local function timed(make, free)
     return function()
       M.heap()
@@ -141,7 +141,7 @@ function benchmarks.load()
   end
   local ours, bare = M.medians(5, timed(tumble.Level.parse, function() end), timed(cjson.cJSON_Parse, cjson.cJSON_Delete))
   M.heading("Loading", "ms", "Over cJSON's bare parse")
-  M.row(("%d bodies, %.0f MB"):format(#level.bodies, #text / 1e6), ours, ours / bare)
+  M.row(("%d bodies, %.0f MB"):format(#tumble.Level.parse(text).bodies, #text / 1e6), ours, ours / bare)
 end
 
 function benchmarks.sleep()

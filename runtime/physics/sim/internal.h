@@ -70,6 +70,17 @@ static inline tb_frame tb_poses_frame(const tb_sim_pose *a, const tb_sim_pose *b
     return (tb_frame){origin.x, origin.y, a->c * b->c + a->s * b->s, a->c * b->s - a->s * b->c};
 }
 
+/* For a walk along the awake list: a body's record first, and later the motion that it points to. */
+static inline void tb_prefetch_bodies(const tb_sim *sim, int place, int end) {
+    enum { AHEAD = 8 };
+    if (place + 2 * AHEAD >= end) return;
+    const int *awake = sim->state.awake.items + place;
+    const tb_motion *motion = &tb_sim_body_at(sim, awake[AHEAD])->live->motion;
+    __builtin_prefetch(tb_sim_body_at(sim, awake[2 * AHEAD]));
+    __builtin_prefetch(&motion->pose);
+    __builtin_prefetch(&motion->torque);
+}
+
 /* graph.c */
 void tb_link_attach(tb_sim *sim, tb_link_kind kind, int id);
 void tb_link_detach(tb_sim *sim, tb_link_kind kind, int id); /* Also unlists it. */

@@ -50,7 +50,12 @@ static int move_body(tb_sim *sim, int place) {
     b->carrier = 0;
 
     tb_pose_refresh(sim, body);
-    int outcome = tb_boxes_update(sim, body);
+    /* Most bodies in a pile have barely moved, and their shapes need not even be read. */
+    const tb_sim_pose *pose = tb_sim_pose_at(sim, body);
+    tb_vecf went = tb_narrow(tb_sub(pose->position, b->start.position));
+    b->leeway -= tb_maxf(fabsf(went.x), fabsf(went.y)) + fabsf(moved[2]) * b->reach;
+    bool boxed = b->leeway > tb_maxf(fabsf(v[0]), fabsf(v[1])) + pose->swing;
+    int outcome = boxed ? 0 : tb_boxes_update(sim, body);
     bool outside = !tb_bounds_hold(sim->settings.bounds, b->live->motion.pose.position);
     if (outside != ((flags & TB_BODY_OUTSIDE) != 0)) outcome |= TB_OUTCOME_CROSSED;
     if (outside || (sim->settings.sleeping && b->still_for >= STILL_STEPS))
@@ -60,8 +65,10 @@ static int move_body(tb_sim *sim, int place) {
 
 static void move_range(void *context, int begin, int end) {
     tb_sim *sim = context;
-    for (int place = begin; place < end; place++)
+    for (int place = begin; place < end; place++) {
+        tb_prefetch_bodies(sim, place, end);
         sim->outcomes.items[place] = (uint8_t)move_body(sim, place);
+    }
 }
 
 void tb_move_bodies(tb_sim *sim) {

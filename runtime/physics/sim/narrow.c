@@ -13,7 +13,7 @@
 /* A sleeper is woken by a body placed this far into it. */
 #define INTRUSION 0.5f
 
-enum { GRAIN = 600, PREFETCH = 8 };
+enum { GRAIN = 600, PREFETCH = 16 };
 
 /* The ground near a contact is among the other contacts of the body that moves over it. */
 typedef struct ground_nearby {

@@ -47,6 +47,7 @@ static void load_bodies(void *context, int begin, int end) {
     tb_sim *sim = s->sim;
     float air = 0, damping = 1;
     for (int place = begin; place < end; place++) {
+        tb_prefetch_bodies(sim, place, end);
         int index = sim->state.awake.items[place];
         tb_sim_body *body = tb_sim_body_at(sim, index);
         const tb_sim_pose *pose = tb_sim_pose_at(sim, index);
