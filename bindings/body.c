@@ -98,11 +98,14 @@ static int move_and_slide(lua_State *L) {
 }
 
 static void copy_settings(const tb_object *body, void *out) {
-    *(tb_body_settings *)out = ((const tb_body *)body)->state.settings;
+    *(tb_body_options *)out = (tb_body_options){((const tb_body *)body)->state.settings,
+                                                *tb_body_render_of((const tb_body *)body)};
 }
 
 static bool configure(tb_object *body, const void *settings, tb_error *err) {
-    return tb_body_configure((tb_body *)body, settings, err);
+    const tb_body_options *options = settings;
+    return tb_body_set_render((tb_body *)body, &options->render, err) &&
+           tb_body_configure((tb_body *)body, &options->settings, err);
 }
 
 static const luaL_Reg functions[] = {{"create", tb_lua_body_create}, {0}};
@@ -130,7 +133,7 @@ const tb_lua_class tb_lua_body = {
     .functions = functions,
     .methods = {methods, tb_lua_motion_methods, tb_lua_shape_methods},
     .properties = {properties, tb_lua_motion_properties, tb_lua_shape_properties},
-    .settings = tb_body_settings_fields,
+    .settings = tb_body_option_fields,
     .copy_settings = copy_settings,
     .configure = configure,
 };

@@ -12,7 +12,7 @@ static const tb_lua_class *const classes[] = {&tb_lua_body, &tb_lua_constraint, 
 typedef struct settings_copy {
     const tb_field *fields;
     union {
-        tb_body_settings body;
+        tb_body_options body;
         tb_constraint_settings constraint;
         tb_engine_settings engine;
     } record;

@@ -24,14 +24,12 @@ static void push_value(lua_State *L, const tb_json *json) {
     }
 }
 
-static void destroy(tb_json **root) { tb_json_destroy(*root); }
-
 void tb_lua_push_decoded(lua_State *L, const char *text, size_t length) {
     tb_report report;
     tb_report_start(&report, "");
-    tb_json *root TB_SCOPED(destroy) = tb_json_parse(text, length, &report);
+    tb_document document TB_SCOPED(tb_document_release) = tb_json_parse(text, length, &report);
     const tb_problem *problem = report.problems;
-    if (!root)
+    if (!document.root)
         tb_lua_fail(L, "line %d, column %d: %s", problem->line, problem->column, problem->message);
-    push_value(L, root);
+    push_value(L, document.root);
 }

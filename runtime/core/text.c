@@ -126,6 +126,6 @@ const char *tb_format_choices(const char *const *choices, char *out, size_t size
 
 int tb_find_choice(const char *const *choices, const char *word) {
     for (int i = 0; choices[i]; i++)
-        if (strcmp(choices[i], word) == 0) return i;
+        if (choices[i][0] == word[0] && strcmp(choices[i], word) == 0) return i;
     return -1;
 }

@@ -5,9 +5,18 @@
 
 typedef struct cJSON tb_json;
 
-/* `text[length]` must be a NUL. On a syntax error, returns NULL and reports where and why. */
-tb_json *tb_json_parse(const char *text, size_t length, tb_report *report);
-void tb_json_destroy(tb_json *root); /* Accepts NULL. */
+/* A tree of values, and the memory that they are all in. */
+typedef struct tb_document {
+    const tb_json *root;
+    struct tb_json_block *newest;
+} tb_document;
+
+/* `text[length]` must be a NUL. On a syntax error the root is NULL, and the report says where and
+ * why. Release the document either way. */
+tb_document tb_json_parse(const char *text, size_t length, tb_report *report);
+void tb_document_release(tb_document *document);
+/* Memory that lasts as long as the document. */
+void *tb_document_alloc(tb_document *document, size_t size);
 
 typedef enum tb_json_type {
     TB_JSON_NULL,

@@ -219,11 +219,12 @@ static tb_composite *load_tree(tb_loader *l, const tb_json *root, tb_ids *ids) {
 
 static tb_composite *parse(const tb_reader *reader, const char *folder, const char *text,
                            size_t length, tb_ids *ids, tb_report *report) {
-    tb_json *root = tb_json_parse(text, length, report);
-    if (!root) return NULL;
-    tb_loader l = {.reading.report = report, .reader = reader, .folder = folder};
-    tb_composite *level = load_tree(&l, root, ids);
-    tb_json_locate(text, root, l.reading.marks, report);
+    tb_loader l = {.reading = {tb_json_parse(text, length, report), report},
+                   .reader = reader,
+                   .folder = folder};
+    const tb_json *root = l.reading.document.root;
+    tb_composite *level = root ? load_tree(&l, root, ids) : NULL;
+    if (root) tb_json_locate(text, root, l.reading.marks, report);
     for (int i = 0; i < l.claims.count; i++) {
         tb_text_release(l.claims.items[i].id.text);
         tb_release(l.claims.items[i].object);
@@ -231,7 +232,7 @@ static tb_composite *parse(const tb_reader *reader, const char *folder, const ch
     TB_RELEASE(l.claims);
     tb_map_release(&l.claimed);
     tb_sketch_release(&l.sketch);
-    tb_json_destroy(root);
+    tb_document_release(&l.reading.document);
     return level;
 }
 

@@ -148,8 +148,7 @@ tb_body *tb_load_body(tb_loader *l, const tb_json *json) {
     const tb_json *options = tb_read_member(json, "options");
     tb_read_fields(&l->reading, json, shape_fields, &s, tb_body_def_fields);
     if (options) tb_read_fields(&l->reading, options, tb_body_def_fields, &def, NULL);
-    if (def.settings.render.sprite.texture)
-        resolve_texture(l, options, &def.settings.render.sprite.texture);
+    if (def.render.sprite.texture) resolve_texture(l, options, &def.render.sprite.texture);
     if (tb_id_given(s.id)) {
         tb_text_release(def.names.id.text);
         def.names.id = s.id;

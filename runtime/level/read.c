@@ -101,7 +101,7 @@ static bool spell_numbers(tb_reading *r, cJSON *value) {
         if (!spell_numbers(r, child)) return false;
     if (!cJSON_IsNumber(value)) return true;
     if (!isfinite(value->valuedouble)) tb_read_error(r, value, "must be a finite number");
-    if (!(value->valuestring = cJSON_malloc(TB_NUMBER_SIZE))) return false;
+    if (!(value->valuestring = tb_document_alloc(&r->document, TB_NUMBER_SIZE))) return false;
     tb_format_number(value->valuedouble, value->valuestring);
     value->type = cJSON_Raw;
     return true;

@@ -7,6 +7,7 @@
 #include "level/json_text.h"
 
 typedef struct tb_reading {
+    tb_document document;
     tb_report *report;
     tb_json_mark marks[TB_MAX_PROBLEMS];
 } tb_reading;

@@ -32,14 +32,42 @@ bool tb_check_place(tb_vec place, tb_error *err) {
                place.x, place.y, TB_MAX_COORDINATE);
 }
 
+typedef struct tb_look {
+    int references;
+    tb_body_render render;
+} tb_look;
+
+static void release_look(tb_look *look) {
+    if (!look || --look->references) return;
+    tb_fields_release(tb_body_render_fields, &look->render);
+    tb_free(look);
+}
+
+const tb_body_render *tb_body_render_of(const tb_body *body) {
+    return body->state.look ? &body->state.look->render : &tb_body_defaults.render;
+}
+
+bool tb_body_set_render(tb_body *body, const tb_body_render *render, tb_error *err) {
+    /* Bytes that differ only in padding cost a needless copy and no more. */
+    if (memcmp((const char *)render, (const char *)tb_body_render_of(body), sizeof *render) == 0)
+        return true;
+    tb_look *look = tb_alloc(sizeof *look);
+    if (!look) return TB_NO_MEMORY(err);
+    *look = (tb_look){1, *render};
+    tb_fields_retain(tb_body_render_fields, &look->render);
+    release_look(body->state.look);
+    body->state.look = look;
+    return true;
+}
+
 void tb_body_state_retain(tb_body_state *state) {
     tb_geometry_retain(state->geometry);
-    tb_fields_retain(tb_body_settings_fields, &state->settings);
+    if (state->look) state->look->references++;
 }
 
 void tb_body_state_release(tb_body_state *state) {
     tb_geometry_release(state->geometry);
-    tb_fields_release(tb_body_settings_fields, &state->settings);
+    release_look(state->look);
 }
 
 /* Takes over the caller's reference to `geometry`, even if it fails. */
@@ -63,7 +91,9 @@ tb_body *tb_body_assemble(tb_ids *ids, tb_shape_kind kind, tb_geometry *geometry
         }
     }
     tb_geometry_release(geometry);
-    return body;
+    if (!body || tb_body_set_render(body, &def->render, err)) return body;
+    tb_release(body);
+    return NULL;
 }
 
 /* `mass` and `inertia` are the shape's own; the options may overrule them. */
@@ -171,17 +201,14 @@ bool tb_body_configure(tb_body *body, const tb_body_settings *settings, tb_error
         return TB_NO_MEMORY(err);
 
     body->state.settings = now;
-    tb_fields_retain(tb_body_settings_fields, &body->state.settings);
     if (body->motion && now.is_static && !old.is_static) {
         *body->motion = (tb_motion){.pose = body->motion->pose};
         tb_live_edited(&body->state.live, TB_EDIT_MOVED | TB_EDIT_TURNED);
     }
     if (body->motion && now.fixed_rotation && !old.fixed_rotation)
         tb_body_set_velocity(body, body->motion->velocity, 0);
-    tb_fields_release(tb_body_settings_fields, &old);
-    /* A change of looks is no business of the simulation's, which would go through every part. */
-    if (memcmp((char *)&old, (char *)&now, offsetof(tb_body_settings, render)) != 0)
-        tb_body_publish(body);
+    /* Publishing goes through every part, which a game that tints them one by one cannot afford. */
+    if (memcmp((char *)&old, (char *)&now, sizeof old) != 0) tb_body_publish(body);
     return true;
 }
 

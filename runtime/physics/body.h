@@ -33,19 +33,24 @@ typedef struct tb_body_render {
     tb_sprite sprite;
 } tb_body_render;
 
-/* The options that can change at any time and affect nothing but themselves. */
+/* With `render`, the options that can change at any time. */
 typedef struct tb_body_settings {
     bool is_static, is_kinematic, is_sensor, is_bullet, fixed_rotation, one_way;
     bool is_character; /* It has been moved by tb_body_move_and_slide. */
     tb_filter filter;
     double friction; /* NaN until given. */
     double restitution, air, gravity_scale, rolling;
-    tb_body_render render;
 } tb_body_settings;
+
+typedef struct tb_body_options {
+    tb_body_settings settings;
+    tb_body_render render;
+} tb_body_options;
 
 typedef struct tb_body_def {
     tb_names names;
     tb_body_settings settings;
+    tb_body_render render;
     tb_motion motion;              /* A position of NaN leaves it to the shape. */
     double mass, density, inertia; /* NaN until given. */
     bool asleep;
@@ -54,12 +59,14 @@ typedef struct tb_body_def {
 } tb_body_def;
 
 extern const tb_body_def tb_body_defaults;
-extern const tb_field tb_body_settings_fields[], tb_filter_fields[], tb_body_def_fields[];
+extern const tb_field tb_body_option_fields[], tb_body_render_fields[], tb_filter_fields[],
+    tb_body_def_fields[];
 
 /* All of a body that a clone or a snapshot copies. */
 typedef struct tb_body_state {
     tb_live live; /* A part has here its pose within the whole. */
     tb_body_settings settings;
+    struct tb_look *look; /* Its `render`, shared and never changed. NULL for the defaults. */
     tb_geometry *geometry;
     double density, mass, inertia; /* As they would be if it were free to move and turn. */
     uint8_t kind;
@@ -123,8 +130,10 @@ bool tb_body_set_mass(tb_body *body, double mass, tb_error *err);
 bool tb_body_set_density(tb_body *body, double density, tb_error *err);
 void tb_body_set_inertia(tb_body *body, double inertia);
 
-/* Takes its own references to the strings in `settings`. */
 bool tb_body_configure(tb_body *body, const tb_body_settings *settings, tb_error *err);
+const tb_body_render *tb_body_render_of(const tb_body *body); /* Borrowed until it is next set. */
+/* Takes its own references to the strings. */
+bool tb_body_set_render(tb_body *body, const tb_body_render *render, tb_error *err);
 
 /* For the rest of physics/. */
 tb_body *tb_body_assemble(tb_ids *ids, tb_shape_kind kind, tb_geometry *geometry,

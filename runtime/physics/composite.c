@@ -201,7 +201,8 @@ bool tb_composite_add(tb_composite *composite, tb_object *object, tb_error *err)
     tb_engine *from = object->engine, *to = composite->object.engine;
     tb_members *members = &composite->members[object->type];
     int count = members->own.count + 1;
-    if (!TB_RESERVE(members->own, count) || !TB_RESERVE(members->handles, count) || (to && to != from && !tb_engine_make_room(to, object)))
+    if (!TB_RESERVE(members->own, count) || !TB_RESERVE(members->handles, count) ||
+        (to && to != from && !tb_engine_make_room(to, object)))
         return TB_NO_MEMORY(err);
 
     if (object->parent)
@@ -262,11 +263,14 @@ static int *collect_handles(const tb_composite *composite, tb_type type, int *ou
         for (const int *handle = members->handles.items; out < own_end;) *out++ = *handle++;
     }
     if (members->total == members->own.count - members->holes) return out;
-    TB_EACH_MEMBER(child, composite, TB_COMPOSITE) out = collect_handles((const tb_composite *)child, type, out);
+    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
+        out = collect_handles((const tb_composite *)child, type, out);
     return out;
 }
 
-void tb_composite_handles(tb_composite *composite, tb_type type, int *out) { collect_handles(composite, type, out); }
+void tb_composite_handles(tb_composite *composite, tb_type type, int *out) {
+    collect_handles(composite, type, out);
+}
 
 static void widen(tb_object *object, void *context) {
     tb_bounds *bounds = context;

@@ -23,7 +23,7 @@ typedef struct tb_members {
     unsigned revision; /* Changes whenever the list of all such members under the composite does. */
     int total;         /* The length of that list. */
     tb_objects own;    /* In the order added, with NULL where one has gone. */
-    tb_ints handles; /* Theirs, in the same places, to be listed without a visit to each. */
+    tb_ints handles;   /* Theirs, in the same places, to be listed without a visit to each. */
     int holes;
     unsigned listed; /* The revision that `all` has. */
     tb_objects all;

@@ -40,7 +40,7 @@ static const tb_field sprite_fields[] = {
 
 #undef RECORD
 #define RECORD tb_body_render
-static const tb_field body_render_fields[] = {
+const tb_field tb_body_render_fields[] = {
     {"visible", TB_FIELD_BOOL, AT(visible)},
     {"opacity", TB_FIELD_NUMBER, AT(opacity), .max = 1},
     {"fillStyle", TB_FIELD_COLOR, AT(fill)},
@@ -53,7 +53,7 @@ static const tb_field body_render_fields[] = {
 
 #undef RECORD
 #define RECORD tb_body_settings
-const tb_field tb_body_settings_fields[] = {
+static const tb_field settings_fields[] = {
     {"isStatic", TB_FIELD_BOOL, AT(is_static)},
     {"isKinematic", TB_FIELD_BOOL, AT(is_kinematic)},
     {"isSensor", TB_FIELD_BOOL, AT(is_sensor)},
@@ -66,7 +66,14 @@ const tb_field tb_body_settings_fields[] = {
     {"rollingResistance", TB_FIELD_NUMBER, AT(rolling), .max = 1e3},
     {"gravityScale", TB_FIELD_NUMBER, AT(gravity_scale), ANY(1e6)},
     {"collisionFilter", TB_FIELD_GROUP, AT(filter), .fields = tb_filter_fields},
-    {"render", TB_FIELD_GROUP, AT(render), .fields = body_render_fields},
+    {0},
+};
+
+#undef RECORD
+#define RECORD tb_body_options
+const tb_field tb_body_option_fields[] = {
+    {"settings", TB_FIELD_INLINE, AT(settings), .fields = settings_fields},
+    {"render", TB_FIELD_GROUP, AT(render), .fields = tb_body_render_fields},
     {0},
 };
 
@@ -83,7 +90,8 @@ static const tb_field chamfer_fields[] = {
 #undef RECORD
 #define RECORD tb_body_def
 const tb_field tb_body_def_fields[] = {
-    {"settings", TB_FIELD_INLINE, AT(settings), .fields = tb_body_settings_fields},
+    {"settings", TB_FIELD_INLINE, AT(settings), .fields = settings_fields},
+    {"render", TB_FIELD_GROUP, AT(render), .fields = tb_body_render_fields},
     {"angle", TB_FIELD_NUMBER, AT(motion.pose.angle), ANY(TB_MAX_ANGLE)},
     {"density", TB_FIELD_NUMBER, AT(density), .min = 1e-12, .max = 1e12},
     {"names", TB_FIELD_INLINE, AT(names), .fields = tb_names_fields},
@@ -107,11 +115,11 @@ const tb_body_def tb_body_defaults = {
     .settings = {.filter = {.category = 1, .mask = UINT32_MAX},
                  .friction = NAN,
                  .air = 0.01,
-                 .gravity_scale = 1,
-                 .render = {.visible = true,
-                            .opacity = 1,
-                            .line_width = NAN,
-                            .sprite = {.x_scale = 1, .y_scale = 1}}},
+                 .gravity_scale = 1},
+    .render = {.visible = true,
+               .opacity = 1,
+               .line_width = NAN,
+               .sprite = {.x_scale = 1, .y_scale = 1}},
     .motion.pose.position = UNSET_VECTOR,
     .mass = NAN,
     .density = NAN,

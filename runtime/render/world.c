@@ -82,8 +82,7 @@ static void draw_spoke(tb_canvas *canvas, const tb_outline *outline, tb_pose pos
 /* A part takes from its whole whatever it does not say itself. */
 static void draw_shape(tb_canvas *canvas, const tb_body *part, const tb_body *whole, tb_pose pose,
                        double opacity) {
-    const tb_body_render *own = &part->state.settings.render,
-                         *shared = &whole->state.settings.render;
+    const tb_body_render *own = tb_body_render_of(part), *shared = tb_body_render_of(whole);
     const tb_text *fill = own->fill ? own->fill : shared->fill,
                   *stroke = own->stroke ? own->stroke : shared->stroke;
     const tb_geometry *geometry = part->state.geometry;
@@ -110,7 +109,7 @@ static void draw_shape(tb_canvas *canvas, const tb_body *part, const tb_body *wh
 
 static void draw_body(tb_canvas *canvas, const tb_body *body, const tb_body *whole, double blend,
                       double opacity) {
-    const tb_body_render *render = &body->state.settings.render;
+    const tb_body_render *render = tb_body_render_of(body);
     const tb_sprite *sprite = &render->sprite;
     if (!render->visible) return;
     tb_pose pose = tb_body_draw_pose(body, blend);
@@ -162,7 +161,7 @@ static void draw_constraint(tb_canvas *canvas, const tb_constraint *constraint, 
 
 /* Sprites and filled terrain reach beyond a body's shape, and are culled as they are drawn. */
 static bool may_show(const tb_body *body, tb_bounds visible, double blend) {
-    const tb_body_render *render = &body->state.settings.render;
+    const tb_body_render *render = tb_body_render_of(body);
     const tb_geometry *geometry = body->state.geometry;
     if (render->sprite.texture || body->parts.count || geometry->piece_count != 1 ||
         geometry->area == 0)
@@ -188,7 +187,7 @@ void tb_draw_composite(tb_canvas *canvas, tb_composite *composite, double blend)
     for (int i = 0; i < bodies->count; i++) {
         const tb_body *body = (const tb_body *)bodies->items[i];
         if (may_show(body, visible, blend))
-            order[count++] = order_of(body->state.settings.render.layer, i);
+            order[count++] = order_of(tb_body_render_of(body)->layer, i);
     }
     for (int i = 0; i < constraints->count; i++)
         order[count++] =

@@ -7,7 +7,7 @@
 local ffi = require("ffi")
 local native = require("tumble.native")
 
-local cast, getmetatable, setmetatable, type, abs = ffi.cast, getmetatable, setmetatable, type, math.abs
+local cast, getmetatable, setmetatable, type, abs = ffi.cast, debug.getmetatable, setmetatable, type, math.abs
 local MAX_COORDINATE, MAX_ANGLE = native.maxCoordinate, native.maxAngle
 local MAX_SPEED, MAX_FORCE = native.maxSpeed, native.maxForce
 
@@ -40,7 +40,7 @@ local POSITION, VELOCITY = native.frozen.position, native.frozen.velocity
 ---@return any motion
 ---@return any pointer
 local function motionOf(body)
-  if type(body) ~= "userdata" or getmetatable(body) ~= "tumble.body" then return nil, nil end
+  if getmetatable(body) ~= metatable then return nil, nil end
   local pointer = cast(Proxy, body)[0]
   if pointer == nil then return nil, nil end
   local motion = pointer.motion

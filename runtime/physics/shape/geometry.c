@@ -140,14 +140,13 @@ static tb_piece make_piece(block *blocks, const tb_vec *points, const int *order
 
 typedef struct cutter {
     tb_geometry *geometry;
-    tb_piece *pieces;
     block *blocks;
     int outline;
 } cutter;
 
 static void cut_piece(cutter *c, const tb_vec *points, const int *order, int count) {
     tb_geometry *g = c->geometry;
-    tb_piece *piece = &c->pieces[g->piece_count++];
+    tb_piece *piece = &g->pieces[g->piece_count++];
     *piece = make_piece(c->blocks, points, order, count, g->outlines[c->outline].radius);
     piece->outline = c->outline;
     c->blocks += blocks_for(count);
@@ -178,12 +177,12 @@ static tb_geometry *pack(const draft *d, tb_vec origin, tb_error *err) {
                               (size_t)d->outline_count * sizeof(tb_outline) +
                               (size_t)d->point_count * sizeof(tb_vec));
     if (!g) return (void)TB_NO_MEMORY(err), NULL;
-    tb_piece *pieces = (tb_piece *)(g + 1);
+    tb_piece *pieces = g->pieces;
     block *blocks = (block *)(pieces + d->piece_count);
     tb_outline *outlines = (tb_outline *)(blocks + d->block_count);
     tb_vec *points = (tb_vec *)(outlines + d->outline_count);
     *g = (tb_geometry){
-        .references = 1, .outline_count = d->outline_count, .outlines = outlines, .pieces = pieces};
+        .references = 1, .outline_count = d->outline_count, .outlines = outlines};
     for (int i = 0; i < d->point_count; i++) points[i] = tb_sub(d->points[i], origin);
     for (int i = 0; i < d->outline_count; i++) {
         outlines[i] = d->outlines[i];
@@ -192,7 +191,7 @@ static tb_geometry *pack(const draft *d, tb_vec origin, tb_error *err) {
         g->area += one.area;
         g->moment += one.moment + one.area * tb_dot(one.centre, one.centre);
     }
-    cut_pieces((cutter){g, pieces, blocks, 0}, &d->cuts);
+    cut_pieces((cutter){g, blocks, 0}, &d->cuts);
     return g;
 }
 

@@ -9,6 +9,8 @@
 #include "core/maths.h"
 #include "core/quad.h"
 
+enum { TB_MAX_PARTS = UINT16_MAX };
+
 typedef enum tb_outline_kind {
     TB_OUTLINE_POLYGON, /* Closed, convex or not. Wound so that its area is positive. */
     TB_OUTLINE_ROUND,   /* All within `radius` of one point (a circle) or two (a capsule). */
@@ -20,8 +22,8 @@ typedef struct tb_outline {
     const tb_vec *points;
     double radius;
     int count;
-    tb_outline_kind kind;
-    int part; /* Which part of a compound it came from. */
+    uint16_t kind; /* A tb_outline_kind. */
+    uint16_t part; /* Which part of a compound it came from. */
 } tb_outline;
 
 /* All within `radius` of a convex core of `count` corners: one for a circle, two for a capsule or
@@ -43,7 +45,7 @@ typedef struct tb_geometry {
     double area;
     double moment; /* The second moment of area about the origin. */
     const tb_outline *outlines;
-    const tb_piece *pieces;
+    tb_piece pieces[];
 } tb_geometry;
 
 /* Copies and tidies `outlines` and cuts them into pieces. With `centre`, it moves them so that

@@ -9,7 +9,7 @@ static tb_outline *newest(tb_sketch *sketch) {
 }
 
 void tb_sketch_begin(tb_sketch *sketch, tb_outline_kind kind, double radius) {
-    tb_outline outline = {.kind = kind, .radius = radius};
+    tb_outline outline = {.kind = (uint16_t)kind, .radius = radius};
     sketch->failed = sketch->failed || !TB_PUSH(sketch->outlines, outline);
 }
 
@@ -57,7 +57,7 @@ void tb_sketch_place(tb_sketch *sketch, const tb_geometry *geometry, tb_pose pos
         tb_sketch_begin(sketch, outline->kind, outline->radius);
         for (int k = 0; k < outline->count; k++)
             tb_sketch_point(sketch, tb_add(pose.position, tb_turn(outline->points[k], turn)));
-        if (!sketch->failed) newest(sketch)->part = part < 0 ? outline->part : part;
+        if (!sketch->failed) newest(sketch)->part = part < 0 ? outline->part : (uint16_t)part;
     }
 }
 

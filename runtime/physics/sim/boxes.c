@@ -57,18 +57,21 @@ int tb_boxes_update(tb_sim *sim, int body) {
     tb_vecf ahead = look_ahead(pose);
     tb_quad leeway = tb_quad_of(INFINITY);
     int outcome = 0;
-    TB_EACH_SHAPE(index, sim, body) {
+    TB_EACH_SHAPE (index, sim, body) {
         tb_shape *shape = tb_sim_shape_at(sim, index);
         tb_box tight = tb_shape_tight_box(shape, pose), needed = needed_box(tight, pose, ahead);
         tb_box roomy = roomy_box(needed, pose, ahead);
         /* A box made at speed is too big once the body has stopped. */
-        if (!tb_box_holds(shape->box, needed) || tb_box_size(shape->box) >= tb_box_size(roomy) + 4 * ROOM) {
-            outcome |= TB_OUTCOME_REBOXED | (tb_box_holds(shape->box, tight) ? 0 : TB_OUTCOME_ESCAPED);
+        if (!tb_box_holds(shape->box, needed) ||
+            tb_box_size(shape->box) >= tb_box_size(roomy) + 4 * ROOM) {
+            outcome |=
+                TB_OUTCOME_REBOXED | (tb_box_holds(shape->box, tight) ? 0 : TB_OUTCOME_ESCAPED);
             shape->box = roomy;
         }
         leeway = tb_quad_min(leeway, tight - shape->box);
     }
-    tb_sim_body_at(sim, body)->leeway = tb_minf(tb_minf(leeway[0], leeway[1]), tb_minf(leeway[2], leeway[3])) - TB_MARGIN / 2;
+    tb_sim_body_at(sim, body)->leeway =
+        tb_minf(tb_minf(leeway[0], leeway[1]), tb_minf(leeway[2], leeway[3])) - TB_MARGIN / 2;
     return outcome;
 }
 

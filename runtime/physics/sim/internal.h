@@ -70,7 +70,8 @@ static inline tb_frame tb_poses_frame(const tb_sim_pose *a, const tb_sim_pose *b
     return (tb_frame){origin.x, origin.y, a->c * b->c + a->s * b->s, a->c * b->s - a->s * b->c};
 }
 
-/* For a walk along the awake list: a body's record first, and later the motion that it points to. */
+/* For a walk along the awake list: a body's record first, and later the motion that it points to.
+ */
 static inline void tb_prefetch_bodies(const tb_sim *sim, int place, int end) {
     enum { AHEAD = 8 };
     if (place + 2 * AHEAD >= end) return;

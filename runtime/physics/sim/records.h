@@ -74,7 +74,7 @@ typedef struct tb_sim_body {
     float inverse_inertia; /* The pose record has less while the body is braced. */
     float air, gravity_scale;
     float inner, reach; /* As in the geometry. */
-    float leeway; /* How far it can go before its boxes need another look. */
+    float leeway;       /* How far it can go before its boxes need another look. */
     float still_for;    /* Steps. */
     int first_shape;    /* In a free slot, the next free one. */
     int first_link[2], link_count[2];
@@ -184,7 +184,8 @@ typedef struct tb_contact {
     char to_cache_line[24]; /* So that the narrow phase's quick check reads one line. */
 } tb_contact;
 
-_Static_assert(sizeof(tb_contact) % 64 == 0 && offsetof(tb_contact, normal) == 64, "see to_cache_line");
+_Static_assert(sizeof(tb_contact) % 64 == 0 && offsetof(tb_contact, normal) == 64,
+               "see to_cache_line");
 
 /* ---- Joints ---- */
 
