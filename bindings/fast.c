@@ -1,10 +1,11 @@
 /* What compiled Lua calls through the FFI. The caller has checked the arguments. None of it may
  * raise or call Lua: that would crash a compiled trace. */
 #include "modules.h"
+#include "physics/sim/sim.h"
 #include "physics/units.h"
 
 static void set_pose(tb_body *body, double x, double y, double angle) {
-    tb_body_set_pose(body, (tb_pose){{x, y}, angle});
+    tb_live_place(&body->state.live, (tb_pose){{x, y}, angle});
 }
 
 static void set_velocity(tb_body *body, double x, double y, double spin) {

@@ -37,13 +37,7 @@ bool tb_body_is_asleep(const tb_body *body) {
     return sim_of(body) ? body->state.live.resting : body->state.asleep;
 }
 
-void tb_body_set_pose(tb_body *body, tb_pose pose) {
-    tb_live *live = &body->state.live;
-    unsigned edits = (tb_same(live->motion.pose.position, pose.position) ? 0u : TB_EDIT_MOVED) |
-                     (live->motion.pose.angle == pose.angle ? 0u : TB_EDIT_TURNED);
-    live->motion.pose = pose;
-    if (edits) tb_live_edited(live, edits);
-}
+void tb_body_set_pose(tb_body *body, tb_pose pose) { tb_live_place(&body->state.live, pose); }
 
 static tb_vec clamped(tb_vec v, double limit) {
     return (tb_vec){tb_clamp(v.x, -limit, limit), tb_clamp(v.y, -limit, limit)};

@@ -29,7 +29,8 @@ bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *er
 }
 
 static bool add_leaf(tb_body *leaf, tb_objects *leaves, tb_map *seen, tb_error *err) {
-    if (leaves->count == TB_MAX_PARTS) return TB_FAIL(err, "a compound may have at most %d parts", TB_MAX_PARTS);
+    if (leaves->count == TB_MAX_PARTS)
+        return TB_FAIL(err, "a compound may have at most %d parts", TB_MAX_PARTS);
     if (tb_map_get(seen, (uintptr_t)leaf))
         return TB_FAIL(err, "a body is listed twice among the parts");
     if (leaf->state.geometry->area == 0)

@@ -75,7 +75,8 @@ local function write(encoding, value)
     local keys, isList = keysOf(encoding, value)
     out[#out + 1] = isList and "[" or "{"
     for i, key in ipairs(keys) do
-      out[#out + 1] = (i > 1 and "," or "") .. (
+      out[#out + 1] = (i > 1 and "," or "")
+        .. (
           isList and "" or quote(key --[[@as string]]) .. ":"
         )
       path[#path + 1] = key

@@ -27,14 +27,11 @@ describe("Vertices", function()
   it("measures a concave outline", function()
     assert.equal(3600, Vertices.area(ell()))
     H.nearPoint(32.222, 32.222, Vertices.centre(ell()), 1e-3)
-    assert.same(
-      { true, false, true },
-      {
-        Vertices.contains(ell(), { 10, 90 }),
-        Vertices.contains(ell(), { 50, 50 }),
-        Vertices.contains(ell(), { 50, 20 }),
-      }
-    )
+    assert.same({ true, false, true }, {
+      Vertices.contains(ell(), { 10, 90 }),
+      Vertices.contains(ell(), { 50, 50 }),
+      Vertices.contains(ell(), { 50, 20 }),
+    })
     assert.same({ false, true }, { Vertices.isConvex(ell()), Vertices.isConvex(Vertices.hull(ell())) })
     assert.equal(6800, Vertices.area(Vertices.hull(ell()), true))
     H.near(H.box(0, 0).inertia, Vertices.inertia(H.box(0, 0).vertices, 1.6), 1e-9)

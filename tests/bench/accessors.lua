@@ -9,7 +9,7 @@ local LOOPS = {
     "local v = body:getVelocity() sum = sum + v.x + v.y",
     "local x, y = body:getLinearVelocity() sum = sum + x + y",
   },
-  { "set position", "body:setPosition(i % 100 * 50 + pass % 2, math.floor(i / 100) * 50)" },
+  { "set position", "body:setPosition(50 * i, pass / 100)" },
   { "set angle", "body:setAngle(pass / 100)" },
   { "set velocity", "body:setVelocity(pass, 1)", "body:setLinearVelocity(pass, 1)" },
 }
@@ -27,7 +27,7 @@ local TEMPLATE = [[
 return function(makeBody, isLove)
   local bodies, results = {}, {}
   for i = 1, BODIES do
-    bodies[i] = makeBody(i % 100 * 50, math.floor(i / 100) * 50)
+    bodies[i] = makeBody(50 * i, 0)
   end
   for i, loop in ipairs(LOOPS) do
     local run = assert(loadstring(TEMPLATE:format(PASSES, isLove and loop[3] or loop[2])))

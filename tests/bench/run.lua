@@ -28,13 +28,23 @@ local function msPerStep(engine, steps, spent)
 end
 
 local function box2d(level)
-  if not os.getenv("BOX2D3_PREFIX") then return function() end end
+  if not os.getenv("BOX2D3_PREFIX") then
+    return function() end
+  end
   local lines = {}
   for _, b in ipairs(level.bodies) do
     local o = b.options
     lines[#lines + 1] = table.concat({
-      "body", b.sides or b.width and -1 or 0, b.width or b.radius, b.height or 1, b.x, b.y, o.angle or 0,
-      o.isStatic and 1 or 0, o.restitution or 0, o.collisionFilter and o.collisionFilter.group or 0,
+      "body",
+      b.sides or b.width and -1 or 0,
+      b.width or b.radius,
+      b.height or 1,
+      b.x,
+      b.y,
+      o.angle or 0,
+      o.isStatic and 1 or 0,
+      o.restitution or 0,
+      o.collisionFilter and o.collisionFilter.group or 0,
     }, " ")
   end
   for _, c in ipairs(level.constraints) do
@@ -50,8 +60,12 @@ function benchmarks.step()
   M.heading("Scene", "Bodies", "ms a step", "Over Box2D 3", "Two threads, times faster", "% broad, narrow, solve, move")
   for _, name in ipairs(SCENES) do
     local level, spent = scenes[name](1), {}
-    local one, two, peer = M.medians(3, function() return msPerStep(engineFor(level, 1), STEPS) end,
-      function() return msPerStep(engineFor(level, 2), STEPS) end, box2d(level))
+    local one, two, peer = M.medians(
+      3,
+      function() return msPerStep(engineFor(level, 1), STEPS) end,
+      function() return msPerStep(engineFor(level, 2), STEPS) end,
+      box2d(level)
+    )
     local total = msPerStep(engineFor(level, 1), STEPS, spent) * STEPS
     local shares = tumble.Common.map(spent, function(ms) return ("%.0f"):format(100 * ms / total) end)
     M.row(name, #level.bodies, one, M.ratio(one, peer), one / two, table.concat(shares, ", "))
@@ -91,9 +105,17 @@ end
 local function treeCosts(count)
   local world = tumble.Engine.create().world
   for i = 1, count / 10 do
-    world:add(tumble.Composites.stack(i % 100 * 300, math.floor(i / 100) * 30, 10, 1, 9, 0, function(x, y)
-      return Bodies.rectangle(x, y, 10, 10)
-    end))
+    world:add(
+      tumble.Composites.stack(
+        i % 100 * 300,
+        math.floor(i / 100) * 30,
+        10,
+        1,
+        9,
+        0,
+        function(x, y) return Bodies.rectangle(x, y, 10, 10) end
+      )
+    )
   end
   local all = world:allBodies({})
   local function each(fn)
@@ -139,7 +161,8 @@ function benchmarks.load()
       return free(made) or ms
     end
   end
-  local ours, bare = M.medians(5, timed(tumble.Level.parse, function() end), timed(cjson.cJSON_Parse, cjson.cJSON_Delete))
+  local ours, bare =
+    M.medians(5, timed(tumble.Level.parse, function() end), timed(cjson.cJSON_Parse, cjson.cJSON_Delete))
   M.heading("Loading", "ms", "Over cJSON's bare parse")
   M.row(("%d bodies, %.0f MB"):format(#tumble.Level.parse(text).bodies, #text / 1e6), ours, ours / bare)
 end
@@ -147,7 +170,10 @@ end
 function benchmarks.sleep()
   local engine = tumble.Engine.create({ threads = 1 })
   for i = 1, 10000 do
-    engine.world:add({ Bodies.rectangle(32 * i, 16, 32, 32, { isStatic = true }), Bodies.rectangle(32 * i, -10, 20, 20) })
+    engine.world:add({
+      Bodies.rectangle(32 * i, 16, 32, 32, { isStatic = true }),
+      Bodies.rectangle(32 * i, -10, 20, 20),
+    })
   end
   msPerStep(engine, 100)
   local asleep = msPerStep(engine, 10000)
@@ -161,7 +187,8 @@ function benchmarks.memory()
   for _, count in ipairs({ 10000, 100000 }) do
     local level = { bodies = {} }
     for i = 1, count do
-      level.bodies[i] = { type = "rectangle", x = i % 300 * 50, y = math.floor(i / 300) * 50, width = 9 + i % 7, height = 20 }
+      level.bodies[i] =
+        { type = "rectangle", x = i % 300 * 50, y = math.floor(i / 300) * 50, width = 9 + i % 7, height = 20 }
     end
     local c, lua = M.heap()
     local engine = engineFor(level)

@@ -47,9 +47,8 @@ describe("the command line", function()
   end)
 
   it("keeps a level's textures inside its game", function()
-    local level =
-      '{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 1, "options": {"render": '
-        .. '{"sprite": {"texture": "%s"}}}}]}'
+    local level = '{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 1, "options": {"render": '
+      .. '{"sprite": {"texture": "%s"}}}}]}'
     here:write("game/main.lua", "")
     here:write("game/levels/in.json", level:format("../art/a.png"))
     here:write("game/levels/out.json", level:format("../../a.png"))

@@ -9,7 +9,7 @@ describe("drawing", function()
   local function draw(source, steps, name)
     here:write(
       "main.lua",
-      'local Bodies, graphics, camera, world = tumble.Bodies, tumble.graphics, tumble.camera, '
+      "local Bodies, graphics, camera, world = tumble.Bodies, tumble.graphics, tumble.camera, "
         .. 'tumble.world\ngraphics.setBackground("black")\n'
         .. source
     )
@@ -19,20 +19,17 @@ describe("drawing", function()
   end
 
   it("paints the L and not the hollow of it", function()
-    local at = draw(
-      [[
+    local at = draw([[
       local ell = tumble.Vertices.fromPath("0 0 100 0 100 20 20 20 20 100 0 100")
       world:add(Bodies.fromVertices(0, 0, ell, { keepCoordinates = true, render = { fillStyle = "red" } }))
       function tumble.draw() graphics.drawWorld() graphics.polygon(tumble.Vertices.translate(ell, { 200, 0 }),
-        "lime") end]]
-    )
+        "lime") end]])
     assert.same({ "ff0000", "ff0000", "000000" }, { at(90, 10), at(10, 90), at(50, 50) })
     assert.same({ "00ff00", "00ff00", "000000" }, { at(290, 10), at(210, 90), at(250, 50) })
   end)
 
   it("honours each render option", function()
-    local at = draw(
-      [[
+    local at = draw([[
       local function box(x, render) return Bodies.rectangle(x, 100, 60, 60, { render = render }) end
       world:add({
         box(100, { fillStyle = "red", strokeStyle = "blue", lineWidth = 8 }), box(200, { visible = false }),
@@ -43,8 +40,7 @@ describe("drawing", function()
         Bodies.terrain(0, 500, { { 0, 0 }, { 333.3, 0 }, { 800, 0 } }, { render = { fillStyle = "tan" } }),
       })
       world:add(tumble.Constraint.create({ bodyA = world.bodies[2], pointB = { 200, 300 },
-        render = { strokeStyle = "lime", lineWidth = 6 } }))]]
-    )
+        render = { strokeStyle = "lime", lineWidth = 6 } }))]])
     assert.same({ "ff0000", "0000ff", "000000", "666666" }, { at(100, 100), at(131, 100), at(180, 90), at(300, 100) })
     assert.same({ "ff0000", "ffff00", "00ffff", "00ff00" }, { at(400, 100), at(500, 100), at(600, 100), at(201, 200) })
     for x = 0, 799 do
@@ -54,7 +50,7 @@ describe("drawing", function()
 
   it("draws a sprite, and a warning and a placeholder for a missing one", function()
     draw(
-      'tumble.window.set({ width = 20, height = 10 }) function tumble.draw() '
+      "tumble.window.set({ width = 20, height = 10 }) function tumble.draw() "
         .. 'graphics.rectangle(0, 0, 20, 10, "red") graphics.rectangle(10, 0, 10, 10, "blue") end',
       0,
       "flag.png"

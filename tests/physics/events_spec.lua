@@ -128,7 +128,10 @@ describe("collision events", function()
   it("lose nothing to a handler that raises, or to a long update", function()
     local first, second = H.box(0, -20), H.box(100, -20)
     local engine, heard = H.engine({ first, second, H.floor(0) }), { collisionStart = 0, collisionActive = 0 }
-    engine:on("collisionStart collisionActive", function(event) heard[event.name] = heard[event.name] + #event.pairs end)
+    engine:on(
+      "collisionStart collisionActive",
+      function(event) heard[event.name] = heard[event.name] + #event.pairs end
+    )
     first:on("collisionStart", function() error("oops") end)
     H.fails(function() engine:update() end, "oops")
     second:remove()

@@ -132,15 +132,13 @@ describe("Query", function()
           local touched = {}
           for _, hit in ipairs(body:touching()) do
             touched[hit.other] = true
-            assert(
-              tumble.Bounds.overlaps(
-                tumble.Bounds.create({
-                  Vector.sub(body.bounds.min, { 18, 18 }),
-                  Vector.add(body.bounds.max, { 18, 18 }),
-                }),
-                hit.other.bounds
-              )
-            )
+            assert(tumble.Bounds.overlaps(
+              tumble.Bounds.create({
+                Vector.sub(body.bounds.min, { 18, 18 }),
+                Vector.add(body.bounds.max, { 18, 18 }),
+              }),
+              hit.other.bounds
+            ))
           end
           for _, hit in ipairs(Query.collides(body, bodies)) do
             assert(touched[hit.body] or body.isStatic and hit.body.isStatic or hit.depth < 1e-3)

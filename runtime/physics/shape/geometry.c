@@ -181,8 +181,7 @@ static tb_geometry *pack(const draft *d, tb_vec origin, tb_error *err) {
     block *blocks = (block *)(pieces + d->piece_count);
     tb_outline *outlines = (tb_outline *)(blocks + d->block_count);
     tb_vec *points = (tb_vec *)(outlines + d->outline_count);
-    *g = (tb_geometry){
-        .references = 1, .outline_count = d->outline_count, .outlines = outlines};
+    *g = (tb_geometry){.references = 1, .outline_count = d->outline_count, .outlines = outlines};
     for (int i = 0; i < d->point_count; i++) points[i] = tb_sub(d->points[i], origin);
     for (int i = 0; i < d->outline_count; i++) {
         outlines[i] = d->outlines[i];

@@ -166,8 +166,15 @@ static inline void tb_live_edited(tb_live *live, unsigned edits) {
         TB_APPEND(sim->state.edited, live->slot);
         live->listed = (unsigned)sim->state.edited.count & 0x1fffffffu;
     }
-    live->edits |= edits & 3u;
+    if (edits & ~(unsigned)live->edits) live->edits |= edits & 3u;
     if (live->resting) tb_sim_disturb(sim, live->slot);
+}
+
+static inline void tb_live_place(tb_live *live, tb_pose pose) {
+    unsigned edits = (tb_same(live->motion.pose.position, pose.position) ? 0u : TB_EDIT_MOVED) |
+                     (live->motion.pose.angle == pose.angle ? 0u : TB_EDIT_TURNED);
+    live->motion.pose = pose;
+    if (edits) tb_live_edited(live, edits);
 }
 
 /* Where its last step began. A teleport is no journey, to be drawn or sensed, so that moves it too.
