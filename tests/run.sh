@@ -18,7 +18,7 @@ suite() {
     passed=$((passed + good)) failed=$((failed + bad))
 }
 
-busted=tests/support/busted.lua
+busted=tests/support/run_specs.lua
 suite "C unit tests" "$build/unit"
 suite "specs, with tumble.so in plain LuaJIT" luajit $busted -o TAP tests/api tests/physics tests/host
 suite "specs, with the JIT compiler off" luajit -joff $busted -o TAP tests/api tests/physics

@@ -72,7 +72,7 @@ function MouseConstraint.create(engine, options)
 
   engine:on("beforeUpdate", function()
     local root = self --[[@as tumble.Composite]]
-    while root.parent do
+    while root and root.parent do
       root = root.parent
     end
     local down = root == engine.world and self.mouse.down

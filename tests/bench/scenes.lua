@@ -20,7 +20,10 @@ local function anything()
   return sides < 3 and disc(random(7, 12)) or { type = "polygon", sides = sides, radius = random(9, 12) }
 end
 
-local function pin(level, a, b, x, y) table.insert(level.constraints, { bodyA = a.id, bodyB = b.id, anchor = { x, y } }) end
+local function pin(level, a, b, x, y)
+  local joint = { bodyA = a.id, bodyB = b.id, anchor = { x, y } }
+  table.insert(level.constraints, joint)
+end
 
 local function empty()
   Common.seed(1)

@@ -56,8 +56,8 @@ describe("drawing", function()
       "flag.png"
     )
     local at, result = draw([[
- 
-        world:add(Bodies.circle(100, 100, 2, { angle = math.pi / 2, render = { sprite = { texture = "flag.png", xScale = 4, yScale = 4 } } }))
+      local sprite = { texture = "flag.png", xScale = 4, yScale = 4 }
+      world:add(Bodies.circle(100, 100, 2, { angle = math.pi / 2, render = { sprite = sprite } }))
       world:add(Bodies.circle(300, 100, 20, { render = { sprite = { texture = "Flag.png" } } }))]])
     assert.same({ "ff0000", "0000ff", "000000", "ff00ff" }, { at(100, 70), at(100, 130), at(130, 100), at(300, 100) })
     H.contains(result.err, 'Flag.png: warning: no such file (did you mean "flag.png"?)')

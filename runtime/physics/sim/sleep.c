@@ -63,12 +63,7 @@ void tb_sim_wake(tb_sim *sim, int body) {
 }
 
 void tb_sim_disturb(tb_sim *sim, int body) {
-    int from = sim->state.awake.count;
-    if (tb_sim_flags(sim, body) & TB_BODY_STATIC)
-        wake_neighbors(sim, body);
-    else
-        wake_one(sim, body);
-    flood_awake(sim, from);
+    (tb_sim_flags(sim, body) & TB_BODY_STATIC ? tb_sim_vacate : tb_sim_wake)(sim, body);
 }
 
 void tb_sim_vacate(tb_sim *sim, int body) {

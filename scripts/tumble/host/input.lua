@@ -39,7 +39,8 @@ function input.bind(actions)
   for action, keys in pairs(check.type("input.bind", 1, "actions", actions, "table")) do
     check.type("input.bind", 1, "each action's name", action, "string")
     bound[action] = {}
-    for i, key in ipairs(type(keys) == "table" and keys or { keys }) do
+    if type(keys) ~= "table" then keys = { keys } end
+    for i, key in ipairs(keys) do
       check.type("input.bind", 1, "actions." .. action, key, "string")
       bound[action][i] = host.buttons[key]
         or native.raise(('input.bind: there is no key "%s"%s'):format(key, native.hint(key, host.buttons)))
