@@ -97,11 +97,7 @@ static int get_vertices(lua_State *L) {
 
 void tb_lua_push_with_parts(lua_State *L, tb_object *const *bodies, int count) {
     lua_newtable(L);
-    for (int i = 0; i < count; i++) {
-        tb_body *body = (tb_body *)bodies[i];
-        tb_lua_append(bodies[i], L);
-        for (int k = 0; k < body->parts.count; k++) tb_lua_append(&body->parts.items[k]->object, L);
-    }
+    for (int i = 0; i < count; i++) tb_lua_append_with_parts(bodies[i], L);
 }
 
 static int get_parts(lua_State *L) {

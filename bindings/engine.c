@@ -104,16 +104,10 @@ static int snapshot(lua_State *L) {
     return 1;
 }
 
-static void append_with_parts(tb_object *object, void *L) {
-    tb_lua_append(object, L);
-    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
-        tb_lua_append(&((tb_body *)object)->parts.items[i]->object, L);
-}
-
 /* What restoring could detach from an object that is no longer in the world. */
 static void append_surroundings(tb_object *object, void *L) {
     if (object->engine == self(L)) return;
-    tb_visit(object, append_with_parts, L);
+    tb_visit(object, tb_lua_append_with_parts, L);
     tb_visit_ties(object, tb_lua_append, L);
 }
 
@@ -124,7 +118,7 @@ static int restore(lua_State *L) {
     if (tb_snapshot_engine(*held) != engine)
         tb_lua_reject(L, TB_ARGUMENT(2, "snapshot"), "was taken of another engine");
     lua_newtable(L);
-    tb_visit(&engine->world->object, append_with_parts, L);
+    tb_visit(&engine->world->object, tb_lua_append_with_parts, L);
     tb_snapshot_visit(*held, append_surroundings, L);
     tb_error err;
     tb_lua_ensure(L, tb_snapshot_restore(*held, &tb_lua_state_of(L)->ids, &err), &err);

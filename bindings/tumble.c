@@ -63,10 +63,8 @@ static void open_native(lua_State *L) {
         lua_setfield(L, -2, tables[table]);
     }
     tb_lua_open_fast(L);
-    lua_getglobal(L, "package");
-    lua_getfield(L, -1, "preload");
     lua_pushcfunction(L, push_native);
-    lua_setfield(L, -2, "tumble.native");
+    tb_lua_set_loader(L, "tumble.native");
 }
 
 static void open_modules(lua_State *L) {

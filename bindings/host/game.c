@@ -115,10 +115,8 @@ static void push_launch(lua_State *L, const game *g) {
 static int open_everything(lua_State *L) {
     game *g = lua_touserdata(L, 1);
     luaL_openlibs(L);
-    lua_getglobal(L, "package");
-    lua_getfield(L, -1, "preload");
     lua_pushcfunction(L, luaopen_tumble);
-    lua_setfield(L, -2, "tumble");
+    tb_lua_set_loader(L, "tumble");
     tb_lua_require(L, "tumble");
     tb_lua_state_of(L)->reader = g->reader;
     tb_lua_state_of(L)->threads = g->command.threads > 0 ? (int)g->command.threads : 0;

@@ -52,9 +52,7 @@ static void read_style(lua_State *L, int index, const tb_field *fields, style *o
 }
 
 static tb_color paint(const tb_text *color, const style *s) {
-    tb_color parsed = color ? tb_field_color(color) : white;
-    parsed.a = (uint8_t)lround(parsed.a * s->opacity);
-    return parsed;
+    return tb_faded(color ? tb_field_color(color) : white, s->opacity);
 }
 
 static tb_canvas *canvas_of(lua_State *L) {

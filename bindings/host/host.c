@@ -74,14 +74,12 @@ void tb_lua_open_host(lua_State *L, tb_host *host) {
     tb_lua_new_module(L, "window",
                       (const luaL_Reg[]){{"set", window_set}, {"size", window_size}, {0}});
 
-    lua_getglobal(L, "package");
-    lua_getfield(L, -1, "preload");
     lua_newtable(L);
     luaL_register(L, NULL, (const luaL_Reg[]){{"compile", compile}, {"size", window_size}, {0}});
     tb_lua_open_graphics(L);
     tb_lua_open_input(L);
     lua_pushcclosure(L, push_native, 1);
-    lua_setfield(L, -2, "tumble.host.native");
+    tb_lua_set_loader(L, "tumble.host.native");
     tb_lua_preload(L, tb_host_scripts);
     lua_settop(L, top);
 }

@@ -193,3 +193,9 @@ void tb_lua_append(tb_object *object, void *L) {
     tb_lua_push(L, object);
     lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
 }
+
+void tb_lua_append_with_parts(tb_object *object, void *L) {
+    tb_lua_append(object, L);
+    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
+        tb_lua_append(&((tb_body *)object)->parts.items[i]->object, L);
+}

@@ -39,6 +39,8 @@ int tb_lua_push(lua_State *L, void *object);
 bool tb_lua_push_existing(lua_State *L, const tb_object *object);
 /* A visitor that appends the object's userdata to the list on top of the stack of `L`. */
 void tb_lua_append(tb_object *object, void *L);
+/* The same, and after a compound, its parts. */
+void tb_lua_append_with_parts(tb_object *object, void *L);
 
 /* NULL if the value is anything else. */
 tb_proxy *tb_lua_proxy(lua_State *L, int index);

@@ -12,15 +12,20 @@ static int load_script(lua_State *L) {
     return 1;
 }
 
-void tb_lua_preload(lua_State *L, const tb_script *scripts) {
+void tb_lua_set_loader(lua_State *L, const char *module) {
     lua_getglobal(L, "package");
     lua_getfield(L, -1, "preload");
+    lua_pushvalue(L, -3);
+    lua_setfield(L, -2, module);
+    lua_pop(L, 3);
+}
+
+void tb_lua_preload(lua_State *L, const tb_script *scripts) {
     for (; scripts->module; scripts++) {
         lua_pushlightuserdata(L, (void *)scripts);
         lua_pushcclosure(L, load_script, 1);
-        lua_setfield(L, -2, scripts->module);
+        tb_lua_set_loader(L, scripts->module);
     }
-    lua_pop(L, 2);
 }
 
 void tb_lua_require(lua_State *L, const char *module) {

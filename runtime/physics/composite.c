@@ -253,7 +253,7 @@ void tb_object_set_handle(tb_object *object, int handle) {
     if (object->parent) object->parent->members[object->type].handles.items[object->place] = handle;
 }
 
-static int *collect_handles(const tb_composite *composite, tb_type type, int *out) {
+int *tb_composite_handles(const tb_composite *composite, tb_type type, int *out) {
     const tb_members *members = &composite->members[type];
     const int *own_end = out + members->own.count - members->holes;
     if (members->holes) {
@@ -264,12 +264,8 @@ static int *collect_handles(const tb_composite *composite, tb_type type, int *ou
     }
     if (members->total == members->own.count - members->holes) return out;
     TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
-        out = collect_handles((const tb_composite *)child, type, out);
+        out = tb_composite_handles((const tb_composite *)child, type, out);
     return out;
-}
-
-void tb_composite_handles(tb_composite *composite, tb_type type, int *out) {
-    collect_handles(composite, type, out);
 }
 
 static void widen(tb_object *object, void *context) {

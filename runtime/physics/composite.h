@@ -59,8 +59,8 @@ void tb_composite_remove(tb_object *object);
  * ran out. */
 const tb_objects *tb_composite_all(tb_composite *composite, tb_type type);
 
-/* Writes the handles of that list, which has `members[type].total` places. */
-void tb_composite_handles(tb_composite *composite, tb_type type, int *out);
+/* Writes the handles of that list, which has `members[type].total` places. Returns their end. */
+int *tb_composite_handles(const tb_composite *composite, tb_type type, int *out);
 void tb_object_set_handle(tb_object *object, int handle);
 
 /* Calls `visit` on `top` and all under it: a composite, then its bodies, its constraints, and each

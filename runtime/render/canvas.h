@@ -53,6 +53,11 @@ static inline tb_vec tb_view_undo(tb_view view, tb_vec p) {
     return tb_mul(tb_sub(p, view.offset), 1 / view.scale);
 }
 
+static inline tb_color tb_faded(tb_color color, double opacity) {
+    color.a = (uint8_t)lround(color.a * opacity);
+    return color;
+}
+
 /* A path is built point by point, and can then be filled and stroked. */
 void tb_canvas_path(tb_canvas *canvas);
 void tb_canvas_point(tb_canvas *canvas, tb_vec point);

@@ -13,11 +13,6 @@ static const tb_color terrain_line = {168, 178, 200, 255}, constraint_line = {22
 static const tb_color palette[] = {{239, 125, 87, 255}, {255, 205, 117, 255}, {114, 200, 130, 255},
                                    {84, 168, 235, 255}, {178, 140, 232, 255}, {236, 118, 156, 255}};
 
-static tb_color faded(tb_color color, double opacity) {
-    color.a = (uint8_t)lround(color.a * opacity);
-    return color;
-}
-
 static tb_color darker(tb_color c) {
     return (tb_color){(uint8_t)(c.r * 5 / 8), (uint8_t)(c.g * 5 / 8), (uint8_t)(c.b * 5 / 8), c.a};
 }
@@ -94,9 +89,9 @@ static void draw_shape(tb_canvas *canvas, const tb_body *part, const tb_body *wh
                 : plain && geometry->inner * canvas->view.scale > 3 ? 1e-9
                                                                     : 0;
 
-    tb_color inside = faded(fill ? tb_field_color(fill) : default_fill(part, whole), opacity);
-    tb_color edge = stroke             ? faded(tb_field_color(stroke), opacity)
-                    : plain && is_line ? faded(terrain_line, opacity)
+    tb_color inside = tb_faded(fill ? tb_field_color(fill) : default_fill(part, whole), opacity);
+    tb_color edge = stroke             ? tb_faded(tb_field_color(stroke), opacity)
+                    : plain && is_line ? tb_faded(terrain_line, opacity)
                                        : darker(inside);
     if (fill || !is_line) tb_draw_filled(canvas, geometry, pose, inside);
     for (const tb_outline *outline = geometry->outlines;
@@ -141,8 +136,8 @@ static void draw_constraint(tb_canvas *canvas, const tb_constraint *constraint, 
     if (!s->render.visible) return;
     tb_vec ends[2] = {tb_constraint_end(constraint, 0, blend),
                       tb_constraint_end(constraint, 1, blend)};
-    tb_color color = faded(s->render.stroke ? tb_field_color(s->render.stroke) : constraint_line,
-                           s->render.opacity);
+    tb_color color = tb_faded(s->render.stroke ? tb_field_color(s->render.stroke) : constraint_line,
+                              s->render.opacity);
     bool coiled = s->render.look == TB_LOOK_SPRING ||
                   (s->render.look == TB_LOOK_AUTO && tb_constraint_is_spring(constraint) &&
                    tb_length(tb_sub(ends[1], ends[0])) > 6 * SPRING_WIDTH);
