@@ -6,6 +6,9 @@ BUILD ?= build
 GAME ?= games/hillclimb
 CFLAGS ?= -O2 -g
 
+LEVEL_PACKAGES = libcjson expat zlib libzstd
+HOST_PACKAGES = luajit sdl2 SDL2_image SDL2_ttf vorbisfile physfs
+
 # No fused multiply-add: results must not depend on the processor. Lua errors unwind through our C,
 # and -fexceptions runs its clean-ups on the way.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fexceptions -Iruntime -Ibindings
@@ -16,9 +19,10 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 sources = $(sort $(shell find $1 -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
-RUNTIME := $(call objects,runtime/core runtime/physics runtime/level runtime/files)
+RUNTIME_FOLDERS = runtime/core runtime/physics runtime/level runtime/files
+RUNTIME := $(call objects,$(RUNTIME_FOLDERS))
 MODULE := $(RUNTIME) $(call objects,bindings/support $(wildcard bindings/*.c)) $(BUILD)/obj/module_scripts.o
-HOST := $(call objects,runtime/input runtime/render runtime/platform runtime/app bindings/host) $(BUILD)/obj/host_scripts.o
+HOST := $(call objects,$(filter-out $(RUNTIME_FOLDERS),$(wildcard runtime/*)) bindings/host) $(BUILD)/obj/host_scripts.o
 
 .PHONY: all run clean
 .DELETE_ON_ERROR:
@@ -33,12 +37,12 @@ clean:
 
 $(BUILD)/tumble: $(MODULE) $(HOST)
 	@$(SAY) "LINK $@"
-	@$(LINK) $^ -o $@ $(HOST_LIBS) $(JSON_LIBS) -lm
+	@$(LINK) $^ -o $@ $(HOST_LIBS) $(LEVEL_LIBS) -lm
 
 # The program that loads the module supplies Lua.
 $(BUILD)/tumble.so: $(MODULE)
 	@$(SAY) "LINK $@"
-	@$(LINK) -shared $^ -o $@ $(JSON_LIBS) -lm
+	@$(LINK) -shared $^ -o $@ $(LEVEL_LIBS) -lm
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@mkdir -p $(@D)
@@ -46,10 +50,10 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/runtime/physics/sim/kernels/avx2.o: EXTRA = $(AVX2)
-$(BUILD)/obj/runtime/render/text.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"'
+$(BUILD)/obj/runtime/render/%.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"'
 
 $(BUILD)/obj/module_scripts.o: $(sort $(wildcard scripts/tumble/*.lua))
-$(BUILD)/obj/host_scripts.o: $(sort $(wildcard scripts/tumble/host/*.lua))
+$(BUILD)/obj/host_scripts.o: $(sort $(shell find scripts/tumble/host -name '*.lua'))
 $(BUILD)/obj/%_scripts.o: scripts/embed.sh $(BUILD)/config.mk
 	@mkdir -p $(@D)
 	@$(SAY) "EMBED $* scripts"
@@ -59,9 +63,9 @@ $(BUILD)/obj/%_scripts.o: scripts/embed.sh $(BUILD)/config.mk
 $(BUILD)/config.mk: Makefile scripts/setup.sh
 	@scripts/setup.sh build
 	@mkdir -p $(@D)
-	@{ echo "LIBRARY_CFLAGS = $$(pkg-config --cflags luajit libcjson sdl2 SDL2_image SDL2_ttf | sed 's/\(^\| \)-I/ -isystem /g')"; \
-	   echo "HOST_LIBS = $$(pkg-config --libs luajit sdl2 SDL2_image SDL2_ttf)"; \
-	   echo "JSON_LIBS = $$(pkg-config --libs libcjson)"; \
+	@{ echo "LIBRARY_CFLAGS = $$(pkg-config --cflags $(HOST_PACKAGES) $(LEVEL_PACKAGES) | sed 's/\(^\| \)-I/ -isystem /g')"; \
+	   echo "HOST_LIBS = $$(pkg-config --libs $(HOST_PACKAGES))"; \
+	   echo "LEVEL_LIBS = $$(pkg-config --libs $(LEVEL_PACKAGES))"; \
 	   echo "FONT = $$(scripts/setup.sh font)"; \
 	   case $$($(CC) -dumpmachine) in x86_64*) echo "AVX2 = -mavx2";; esac; } >$@
 

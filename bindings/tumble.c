@@ -41,11 +41,6 @@ static int cosine_and_sine(lua_State *L) {
     return 2;
 }
 
-static int push_native(lua_State *L) {
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    return 1;
-}
-
 static void open_native(lua_State *L) {
     static const luaL_Reg functions[] = {{"nextId", next_id},         {"raise", raise_from_script},
                                          {"warn", warn_from_script},  {"hint", hint},
@@ -63,8 +58,8 @@ static void open_native(lua_State *L) {
         lua_setfield(L, -2, tables[table]);
     }
     tb_lua_open_fast(L);
-    lua_pushcfunction(L, push_native);
-    tb_lua_set_loader(L, "tumble.native");
+    lua_pushvalue(L, -1);
+    tb_lua_set_module(L, "tumble.native");
 }
 
 static void open_modules(lua_State *L) {

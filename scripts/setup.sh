@@ -37,6 +37,11 @@ for group in "$@"; do
         need libsdl2-dev "SDL 2.0.18 or later" library "sdl2 >= 2.0.18"
         need libsdl2-image-dev "SDL2_image" library SDL2_image
         need libsdl2-ttf-dev "SDL2_ttf" library SDL2_ttf
+        need libvorbis-dev "libvorbisfile" library vorbisfile
+        need libphysfs-dev "PhysicsFS 3" library physfs
+        need libexpat1-dev "Expat" library expat
+        need zlib1g-dev "zlib" library zlib
+        need libzstd-dev "Zstandard" library libzstd
         need fonts-dejavu-core "the DejaVu Sans font (or set FONT to a .ttf file)" font
         ;;
     test)
@@ -45,6 +50,8 @@ for group in "$@"; do
         need clang "Clang" has clang
         need xvfb "Xvfb" has Xvfb
         need xdotool "xdotool" has xdotool
+        need zip "zip" has zip
+        need vorbis-tools "oggenc" has oggenc
         ;;
     lint)
         need clang-format "clang-format" has clang-format

@@ -32,7 +32,7 @@ suite "threads, under ThreadSanitizer" $fixed_addresses "$build/thread/unit" thr
 suite "C unit tests, under ASan and UBSan" $fixed_addresses "$build/address/unit"
 export TUMBLE_BINARY="$build/address/tumble"
 suite "specs, in the host under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" $busted --headless --steps 0 -- \
-    -o TAP tests/api tests/physics tests/host/command_spec.lua tests/host/drawing_spec.lua
+    -o TAP --exclude-tags=slow,window tests/api tests/physics tests/host
 
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]

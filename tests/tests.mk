@@ -6,7 +6,7 @@ JOBS := $(shell nproc)
 
 $(BUILD)/unit: $(RUNTIME) $(UNIT)
 	@$(SAY) "LINK $@"
-	@$(LINK) $^ -o $@ $(JSON_LIBS) -lm
+	@$(LINK) $^ -o $@ $(LEVEL_LIBS) -lm
 
 # $(call variant,NAME,COMPILER,FLAGS,PROGRAMS) builds the programs another way, in $(BUILD)/NAME.
 variant = $(MAKE) -s -j$(JOBS) QUIET=1 BUILD=$(BUILD)/$1 CC=$2 CFLAGS='$3' $(addprefix $(BUILD)/$1/,$4)

@@ -3,11 +3,13 @@
 #include "host/game.h"
 
 #include "core/clock.h"
-#include "files/disk.h"
+#include "host/display.h"
+#include "host/files.h"
 #include "host/host.h"
 #include "host/script_error.h"
 #include "modules.h"
 #include "physics/units.h"
+#include "platform/events.h"
 #include "platform/interrupt.h"
 #include "support/scripts.h"
 
@@ -27,10 +29,10 @@ enum { ERROR_HANDLER = 1, GAME_MODULE };
 
 typedef struct game {
     tb_command command;
-    tb_reader reader;
-    char script[TB_PATH_SIZE], level[TB_PATH_SIZE]; /* One of them is empty. */
+    tb_game_files files;
     lua_State *L;
     tb_host host;
+    tb_display display;
     long steps;
 } game;
 
@@ -70,24 +72,6 @@ static bool call(game *g) {
     return false;
 }
 
-static bool find_game(game *g, const char *path) {
-    char folder[TB_PATH_SIZE];
-    if (tb_disk_is_folder(path)) {
-        tb_disk_open(&g->reader, path, true);
-        return (tb_path_join(path, "main.lua", g->script) && tb_disk_is_file(g->script)) ||
-               fail(path, "this folder has no main.lua");
-    }
-    if (tb_path_has_extension(path, ".json")) {
-        tb_disk_open_around(&g->reader, path, g->level);
-        return true;
-    }
-    if (!tb_disk_is_file(path)) return fail(path, "no such file or folder");
-    tb_path_folder(path, folder);
-    tb_disk_open(&g->reader, folder, true);
-    return (tb_path_has_extension(path, ".lua") && tb_path_join("", path, g->script)) ||
-           fail(path, "expected a game's folder, a .lua file or a .json level");
-}
-
 static void put_string(lua_State *L, const char *key, const char *value) {
     lua_pushstring(L, value);
     lua_setfield(L, -2, key);
@@ -96,8 +80,7 @@ static void put_string(lua_State *L, const char *key, const char *value) {
 static void push_launch(lua_State *L, const game *g) {
     const tb_command *command = &g->command;
     lua_newtable(L);
-    put_string(L, "root", g->reader.root);
-    put_string(L, g->script[0] ? "script" : "level", g->script[0] ? g->script : g->level);
+    put_string(L, g->files.is_level ? "level" : "script", g->files.entry);
     tb_lua_put_bool(L, "headless", command->headless);
     tb_lua_put_number(L, "seed",
                       command->seed >= 0  ? (double)command->seed
@@ -118,7 +101,8 @@ static int open_everything(lua_State *L) {
     lua_pushcfunction(L, luaopen_tumble);
     tb_lua_set_loader(L, "tumble");
     tb_lua_require(L, "tumble");
-    tb_lua_state_of(L)->reader = g->reader;
+    tb_lua_open_files(L, &g->files);
+    tb_lua_open_display(L, &g->display);
     tb_lua_state_of(L)->threads = g->command.threads > 0 ? (int)g->command.threads : 0;
     tb_lua_open_host(L, &g->host);
     tb_lua_require(L, "tumble.host.game");
@@ -149,21 +133,23 @@ static bool step(game *g) {
 }
 
 static bool draw(game *g, tb_canvas *canvas, double blend) {
-    g->host.canvas = canvas;
+    g->display.canvas = canvas;
     lua_getfield(g->L, GAME_MODULE, "draw");
     lua_pushnumber(g->L, blend);
     bool ok = call(g);
-    g->host.canvas = NULL;
+    g->display.canvas = NULL;
     tb_lua_state_of(g->L)->blend = 1;
     return ok;
 }
 
 static bool play_frame(game *g, tb_window *window, double *behind) {
     tb_error err;
-    if (g->host.settings_changed && !tb_window_show(window, &g->host.settings, &g->reader, &err))
+    if (g->display.settings_changed &&
+        !tb_window_show(window, &g->display.settings, &g->files.reader, &err))
         return fail("tumble", err.message);
-    g->host.settings_changed = false;
-    g->host.quitting |= !tb_window_poll(window, &g->host.settings, &g->host.input);
+    g->display.settings_changed = false;
+    tb_view pointer = tb_window_pointer_view(window, &g->display.settings);
+    g->host.quitting |= !tb_events_poll(&g->host.input, pointer.scale, pointer.offset);
     for (; *behind >= TB_STEP_MS && !is_over(g); *behind -= TB_STEP_MS)
         if (!step(g)) return false;
     if (!draw(g, &window->canvas, tb_min(*behind / TB_STEP_MS, 1))) return false;
@@ -174,7 +160,7 @@ static bool play_frame(game *g, tb_window *window, double *behind) {
 static bool play_in_window(game *g) {
     tb_window window = {0};
     bool ok = true;
-    g->host.settings_changed = true;
+    g->display.settings_changed = true;
     for (double behind = TB_STEP_MS, last = tb_clock_ms(); ok && !is_over(g);) {
         ok = play_frame(g, &window, &behind);
         /* Some drivers claim to wait for the display and do not. Those that do need no more. */
@@ -197,7 +183,7 @@ static bool play_headless(game *g) {
 static bool take_screenshot(game *g, const char *path) {
     tb_picture picture;
     tb_error err;
-    bool ok = (tb_picture_create(&picture, &g->host.settings, &g->reader, &err) ||
+    bool ok = (tb_picture_create(&picture, &g->display.settings, &g->files.reader, &err) ||
                fail(path, err.message)) &&
               draw(g, &picture.canvas, 1) &&
               (tb_picture_save(&picture, path, &err) || fail(path, err.message));
@@ -218,8 +204,8 @@ static bool do_without_display(tb_command *command, const char *reason) {
 
 int tb_run_game(const tb_command *command) {
     game g = {.command = *command,
-              .host = {.settings = {.width = 800, .height = 600, .scale = 1}, .zoom = 1}};
-    if (!find_game(&g, command->paths[0])) return TB_EXIT_FAILED;
+              .display = {.settings = {.width = 800, .height = 600, .scale = 1}, .zoom = 1}};
+    if (!tb_game_files_open(&g.files, command)) return TB_EXIT_FAILED;
     setvbuf(stdout, NULL, _IOLBF, 0); /* So that nothing printed is lost if we are cut short. */
     tb_interrupt_install(notice_interrupt);
     tb_error err;
@@ -234,6 +220,7 @@ int tb_run_game(const tb_command *command) {
         fprintf(stderr, "tumble: wrote a screenshot to %s/%s\n", here, g.command.screenshot);
     running = NULL;
     if (g.L) lua_close(g.L);
-    tb_fields_release(tb_window_fields, &g.host.settings);
+    tb_fields_release(tb_window_fields, &g.display.settings);
+    tb_game_files_close(&g.files);
     return tb_interrupt_status() ? tb_interrupt_status() : ok ? g.host.status : TB_EXIT_FAILED;
 }

@@ -1,5 +1,5 @@
 /* tumble.graphics. */
-#include "host/host.h"
+#include "host/display.h"
 #include "physics/engine.h"
 #include "render/world.h"
 
@@ -56,7 +56,7 @@ static tb_color paint(const tb_text *color, const style *s) {
 }
 
 static tb_canvas *canvas_of(lua_State *L) {
-    tb_canvas *canvas = tb_lua_host(L)->canvas;
+    tb_canvas *canvas = tb_lua_display(L)->canvas;
     if (!canvas) tb_lua_fail(L, "drawing works only inside tumble.draw");
     return canvas;
 }
@@ -143,12 +143,12 @@ static int text(lua_State *L) {
 }
 
 static int set_background(lua_State *L) {
-    tb_host *host = tb_lua_host(L);
+    tb_display *display = tb_lua_display(L);
     tb_error err;
     if (!lua_isnoneornil(L, 1) &&
-        !tb_color_parse(tb_lua_check_string(L, 1, "color"), &host->background, &err))
+        !tb_color_parse(tb_lua_check_string(L, 1, "color"), &display->background, &err))
         tb_lua_reject(L, TB_ARGUMENT(1, "color"), err.message);
-    host->has_background = !lua_isnoneornil(L, 1);
+    display->has_background = !lua_isnoneornil(L, 1);
     return 0;
 }
 
@@ -162,11 +162,11 @@ typedef struct saved_view {
 static void restore_view(const saved_view *saved) { saved->canvas->view = saved->view; }
 
 static void enter_world(lua_State *L, const saved_view *saved) {
-    const tb_host *host = tb_lua_host(L);
+    const tb_display *display = tb_lua_display(L);
     tb_vec middle = tb_view_apply(
-        host->screen, (tb_vec){host->settings.width / 2.0, host->settings.height / 2.0});
-    double scale = host->screen.scale * host->zoom;
-    saved->canvas->view = (tb_view){scale, tb_add_scaled(middle, host->camera, -scale)};
+        display->screen, (tb_vec){display->settings.width / 2.0, display->settings.height / 2.0});
+    double scale = display->screen.scale * display->zoom;
+    saved->canvas->view = (tb_view){scale, tb_add_scaled(middle, display->camera, -scale)};
 }
 
 static int draw_world(lua_State *L) {
@@ -190,25 +190,25 @@ static int in_world(lua_State *L) {
 }
 
 static int set_camera(lua_State *L) {
-    tb_host *host = tb_lua_host(L);
-    host->camera = (tb_vec){tb_clamp(luaL_checknumber(L, 1), -FARTHEST, FARTHEST),
-                            tb_clamp(luaL_checknumber(L, 2), -FARTHEST, FARTHEST)};
-    host->zoom = tb_lua_check_range(L, 3, "zoom", 1e-6, 1e6);
+    tb_display *display = tb_lua_display(L);
+    display->camera = (tb_vec){tb_clamp(luaL_checknumber(L, 1), -FARTHEST, FARTHEST),
+                               tb_clamp(luaL_checknumber(L, 2), -FARTHEST, FARTHEST)};
+    display->zoom = tb_lua_check_range(L, 3, "zoom", 1e-6, 1e6);
     return 0;
 }
 
 /* The game's own background comes before a level's. */
 static int begin_frame(lua_State *L) {
-    tb_host *host = tb_lua_host(L);
+    tb_display *display = tb_lua_display(L);
     const tb_text *of_level = ((tb_engine *)tb_lua_check_object(L, 1, "tumble.engine", TB_ENGINE))
                                   ->settings.world.background;
     tb_lua_state_of(L)->blend = tb_lua_check_range(L, 2, "blend", 0, 1);
-    tb_color background = host->has_background ? host->background
-                          : of_level           ? tb_field_color(of_level)
-                                               : default_background;
-    tb_canvas_begin(canvas_of(L), (tb_vec){host->settings.width, host->settings.height},
+    tb_color background = display->has_background ? display->background
+                          : of_level              ? tb_field_color(of_level)
+                                                  : default_background;
+    tb_canvas_begin(canvas_of(L), (tb_vec){display->settings.width, display->settings.height},
                     background);
-    host->screen = host->canvas->view;
+    display->screen = display->canvas->view;
     return 0;
 }
 

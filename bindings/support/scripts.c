@@ -20,6 +20,16 @@ void tb_lua_set_loader(lua_State *L, const char *module) {
     lua_pop(L, 3);
 }
 
+static int push_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    return 1;
+}
+
+void tb_lua_set_module(lua_State *L, const char *module) {
+    lua_pushcclosure(L, push_upvalue, 1);
+    tb_lua_set_loader(L, module);
+}
+
 void tb_lua_preload(lua_State *L, const tb_script *scripts) {
     for (; scripts->module; scripts++) {
         lua_pushlightuserdata(L, (void *)scripts);

@@ -14,5 +14,7 @@ extern const tb_script tb_module_scripts[], tb_host_scripts[];
 void tb_lua_preload(lua_State *L, const tb_script *scripts);
 /* Pops a function, for `require(module)` to call. */
 void tb_lua_set_loader(lua_State *L, const char *module);
+/* Pops a value, for `require(module)` to return. */
+void tb_lua_set_module(lua_State *L, const char *module);
 /* Pushes `require(module)`. */
 void tb_lua_require(lua_State *L, const char *module);

@@ -10,5 +10,10 @@ void tb_disk_open(tb_reader *reader, const char *root, bool confined);
  * or else its own. Gives the level's path from there. */
 void tb_disk_open_around(tb_reader *reader, const char *path, char inner[TB_PATH_SIZE]);
 
+/* Replaces the file as a whole: if this fails or the process dies, the old one is as it was. */
+bool tb_disk_write(const char *path, const void *bytes, size_t length, tb_error *err);
+/* Makes the folder, and those above it that are missing. */
+bool tb_disk_make_folder(const char *path, tb_error *err);
+
 bool tb_disk_is_folder(const char *path);
 bool tb_disk_is_file(const char *path);

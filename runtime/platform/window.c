@@ -68,35 +68,11 @@ void tb_window_close(tb_window *window) {
     SDL_Quit();
 }
 
-static tb_vec in_view(const tb_window *window, const tb_window_settings *settings, int x, int y) {
+tb_view tb_window_pointer_view(const tb_window *window, const tb_window_settings *settings) {
     int width = 1, height = 1;
     SDL_GetWindowSize(window->window, &width, &height);
-    tb_view view = tb_view_fitting((tb_vec){settings->width, settings->height},
-                                   (tb_vec){tb_maxi(width, 1), tb_maxi(height, 1)});
-    return tb_view_undo(view, (tb_vec){x, y});
-}
-
-bool tb_window_poll(tb_window *window, const tb_window_settings *settings, tb_input *input) {
-    for (SDL_Event event; SDL_PollEvent(&event);) {
-        switch (event.type) {
-        case SDL_QUIT: return false;
-        case SDL_KEYDOWN:
-        case SDL_KEYUP:
-            tb_input_set(input, tb_button_of_key(event.key.keysym.sym), event.type == SDL_KEYDOWN);
-            break;
-        case SDL_MOUSEMOTION:
-            input->pointer = in_view(window, settings, event.motion.x, event.motion.y);
-            break;
-        case SDL_MOUSEBUTTONDOWN:
-        case SDL_MOUSEBUTTONUP:
-            input->pointer = in_view(window, settings, event.button.x, event.button.y);
-            tb_input_set(input, tb_button_of_mouse(event.button.button),
-                         event.type == SDL_MOUSEBUTTONDOWN);
-            break;
-        default: break;
-        }
-    }
-    return true;
+    return tb_view_fitting((tb_vec){settings->width, settings->height},
+                           (tb_vec){tb_maxi(width, 1), tb_maxi(height, 1)});
 }
 
 double tb_window_frame_ms(const tb_window *window) {

@@ -1,7 +1,6 @@
 /* The window, and the picture that stands in for it when there is none. */
 #pragma once
 
-#include "input/input.h"
 #include "render/canvas.h"
 
 typedef struct tb_window_settings {
@@ -25,8 +24,8 @@ bool tb_display_open(tb_error *err);
 bool tb_window_show(tb_window *window, const tb_window_settings *settings, const tb_reader *reader,
                     tb_error *err);
 void tb_window_close(tb_window *window);
-/* Passes on what has happened since the last call. False once the user has closed the window. */
-bool tb_window_poll(tb_window *window, const tb_window_settings *settings, tb_input *input);
+/* From the game's view to the coordinates that the window's mouse events use. */
+tb_view tb_window_pointer_view(const tb_window *window, const tb_window_settings *settings);
 /* How long the display shows a frame. */
 double tb_window_frame_ms(const tb_window *window);
 

@@ -57,22 +57,6 @@
 ---@field decode fun(text: string): any
 ---@field null lightuserdata
 
----@class tumble.Window
----@field set fun(options: { title?: string, width?: integer, height?: integer, scale?: number, fullscreen?: boolean })
----@field size fun(): integer, integer
-
----@alias tumble.Style string|{ fill?: string, stroke?: string, lineWidth?: number, opacity?: number }
----@alias tumble.TextStyle string|{ color?: string, size?: number, align?: "left"|"center"|"right", opacity?: number }
-
----@class tumble.Graphics
----@field drawWorld fun(composite?: tumble.Composite)
----@field setBackground fun(color: string?)
----@field rectangle fun(x: number, y: number, width: number, height: number, style?: tumble.Style)
----@field circle fun(x: number, y: number, radius: number, style?: tumble.Style)
----@field polygon fun(points: tumble.Point[], style?: tumble.Style)
----@field line fun(points: tumble.Point[], style?: tumble.Style)|fun(x1: number, y1: number, x2: number, y2: number, style?: tumble.Style)
----@field text fun(text: string|number, x: number, y: number, style?: tumble.TextStyle)
-
 ---@class tumble
 ---@field version string
 ---@field Bodies tumble.Bodies
@@ -91,20 +75,6 @@
 ---@field Vector tumble.VectorModule
 ---@field Vertices tumble.Vertices
 ---@field json tumble.Json
----@field engine tumble.Engine This and all below are there only in a game.
----@field world tumble.Composite
----@field window tumble.Window
----@field graphics tumble.Graphics
----@field input tumble.Input
----@field camera tumble.Camera
----@field args string[]
----@field seed integer
----@field headless boolean
----@field paused boolean
----@field quit fun(status?: integer)
----@field load? fun()
----@field update? fun(dt: number)
----@field draw? fun()
 tumble = {}
 
 return tumble

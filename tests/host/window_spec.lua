@@ -15,7 +15,7 @@ local SESSION = [[
   %s
   wait $game; status=$?; cat log; exit $status]]
 
-describe("the window", function()
+describe("the window #window", function()
   local here
   before_each(function() here = P.folder() end)
   after_each(function() here:remove() end)

@@ -44,7 +44,7 @@ function Folder:remove() P.shell("rm -rf " .. P.quote(self.path)) end
 -- Runs a shell script here with no display, and $TUMBLE as the program.
 function Folder:script(script)
   local status = P.shell(
-    ("cd %s && unset DISPLAY WAYLAND_DISPLAY && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
+    ("cd %s && unset DISPLAY WAYLAND_DISPLAY && export XDG_DATA_HOME=\"$PWD/.data\" && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
       P.quote(self.path),
       P.quote(P.binary),
       script

@@ -1,6 +1,6 @@
 -- The camera moves once a step, like a body, and is drawn between its last two places.
 local check = require("tumble.check")
-local host = require("tumble.host.native")
+local host = require("tumble.host.display")
 
 ---@class tumble.Camera
 local camera = {}

@@ -1,0 +1,15 @@
+---@meta
+-- What `tumble` has only in a game.
+
+---@class tumble
+---@field engine tumble.Engine
+---@field world tumble.Composite
+---@field input tumble.Input
+---@field args string[]
+---@field seed integer
+---@field headless boolean
+---@field paused boolean
+---@field quit fun(status?: integer)
+---@field load? fun()
+---@field update? fun(dt: number)
+---@field draw? fun()
