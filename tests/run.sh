@@ -22,6 +22,9 @@ busted=tests/support/run_specs.lua
 suite "C unit tests" "$build/unit"
 suite "specs, with tumble.so in plain LuaJIT" luajit $busted -o TAP tests/api tests/physics tests/host
 suite "specs, with the JIT compiler off" luajit -joff $busted -o TAP tests/api tests/physics
+for game in tests/kit games/*; do
+    [ ! -d "$game/tests" ] || suite "tumble test $game" "$build/tumble" test "$game" -- -o TAP
+done
 suite "the pinned hash, unoptimised" "$build/O0/unit" hash
 suite "the pinned hash, from Clang at -O3" "$build/clang/unit" hash
 
@@ -33,6 +36,7 @@ suite "C unit tests, under ASan and UBSan" $fixed_addresses "$build/address/unit
 export TUMBLE_BINARY="$build/address/tumble"
 suite "specs, in the host under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" $busted --headless --steps 0 -- \
     -o TAP --exclude-tags=slow,window tests/api tests/physics tests/host
+suite "tumble test tests/kit, under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" test tests/kit -- -o TAP
 
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]

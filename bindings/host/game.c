@@ -82,6 +82,7 @@ static void push_launch(lua_State *L, const game *g) {
     lua_newtable(L);
     put_string(L, g->files.is_level ? "level" : "script", g->files.entry);
     tb_lua_put_bool(L, "headless", command->headless);
+    tb_lua_put_bool(L, "test", command->verb == TB_TEST);
     tb_lua_put_number(L, "seed",
                       command->seed >= 0  ? (double)command->seed
                       : command->headless ? 0

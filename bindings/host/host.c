@@ -22,6 +22,12 @@ static int quit(lua_State *L) {
     return 0;
 }
 
+/* So that a game started again in this Lua state numbers its objects as it did the first time. */
+static int reset_ids(lua_State *L) {
+    tb_lua_state_of(L)->ids = (tb_ids){0};
+    return 0;
+}
+
 void tb_lua_open_host(lua_State *L, tb_host *host) {
     int top = lua_gettop(L);
     lua_pushlightuserdata(L, host);
@@ -30,7 +36,10 @@ void tb_lua_open_host(lua_State *L, tb_host *host) {
     tb_lua_set_functions(L, "tumble", (const luaL_Reg[]){{"quit", quit}, {0}});
 
     lua_newtable(L);
+    tb_lua_set_functions(L, "host", (const luaL_Reg[]){{"resetIds", reset_ids}, {0}});
     tb_lua_open_input(L);
+    tb_lua_open_audio(L);
+    tb_lua_open_storage(L);
     tb_lua_set_module(L, "tumble.host.native");
     tb_lua_preload(L, tb_host_scripts);
     lua_settop(L, top);

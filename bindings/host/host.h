@@ -15,5 +15,7 @@ tb_host *tb_lua_host(lua_State *L);
 
 /* Adds the host's modules to `tumble`, and preloads its scripts. `host` is borrowed. */
 void tb_lua_open_host(lua_State *L, tb_host *host);
-/* Also adds to `tumble.host.native`, which is on top of the stack. */
+/* Each adds to `tumble.host.native`, which is on top of the stack. */
 void tb_lua_open_input(lua_State *L);
+void tb_lua_open_audio(lua_State *L);
+void tb_lua_open_storage(lua_State *L);

@@ -15,6 +15,10 @@ int main(int argc, char **argv) {
     }
     switch (command.verb) {
     case TB_RUN: return tb_run_game(&command);
+    case TB_TEST: /* The specs take the place of the game's script, and do the stepping. */
+        command.headless = true;
+        command.steps = 0;
+        return tb_run_game(&command);
     case TB_CHECK: return tb_run_check(&command);
     case TB_SIMULATE: return tb_run_simulate(&command);
     case TB_HELP: tb_command_print_help(stdout); break;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const verbs[] = {"run", "check", "simulate", NULL};
+static const char *const verbs[] = {"run", "check", "simulate", "test", NULL};
 
 typedef struct flag {
     const char *name;
@@ -25,8 +25,8 @@ static const flag flags[] = {
     {"--steps", FOR(TB_RUN) | FOR(TB_SIMULATE), NUMBER, offsetof(tb_command, steps), 0, INT32_MAX},
     {"--screenshot", FOR(TB_RUN), TEXT, .offset = offsetof(tb_command, screenshot)},
     {"--seed", FOR(TB_RUN), NUMBER, offsetof(tb_command, seed), 0, 1L << 53},
-    {"--threads", FOR(TB_RUN) | FOR(TB_SIMULATE), NUMBER, offsetof(tb_command, threads), 1,
-     TB_MAX_THREADS},
+    {"--threads", FOR(TB_RUN) | FOR(TB_SIMULATE) | FOR(TB_TEST), NUMBER,
+     offsetof(tb_command, threads), 1, TB_MAX_THREADS},
     {"--strict", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, strict)},
 };
 
@@ -42,6 +42,7 @@ void tb_command_print_help(FILE *to) {
           "      --strict                   treat warnings as errors\n"
           "  tumble simulate LEVEL --steps N [--threads N]\n"
           "                                 step a level and print its state as JSON\n"
+          "  tumble test GAME [-- ARGS]     run the specs in GAME/tests; ARGS are for busted\n"
           "  tumble --help | --version\n"
           "\n"
           "Exit status: 0 fine, 1 the game or level failed, 2 wrong usage.\n",
@@ -85,7 +86,9 @@ static bool check_paths(const tb_command *command, bool verb_given, tb_error *er
     const char *verb = verbs[command->verb];
     if (!command->path_count)
         return TB_FAIL(err, "\"%s\" needs %s", verb,
-                       command->verb == TB_RUN ? "a game or a level" : "a level");
+                       command->verb == TB_RUN    ? "a game or a level"
+                       : command->verb == TB_TEST ? "a game"
+                                                  : "a level");
     tb_guess guess = {.word = command->paths[0]};
     for (int i = 0; verbs[i]; i++) tb_guess_offer(&guess, verbs[i]);
     if (!verb_given && (guess.best || command->path_count > 1) && !tb_disk_is_file(guess.word) &&

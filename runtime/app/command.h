@@ -7,7 +7,7 @@
 
 enum { TB_EXIT_OK, TB_EXIT_FAILED, TB_EXIT_USAGE };
 
-typedef enum tb_verb { TB_RUN, TB_CHECK, TB_SIMULATE, TB_HELP, TB_SHOW_VERSION } tb_verb;
+typedef enum tb_verb { TB_RUN, TB_CHECK, TB_SIMULATE, TB_TEST, TB_HELP, TB_SHOW_VERSION } tb_verb;
 
 /* Borrows its strings from `argv`. */
 typedef struct tb_command {

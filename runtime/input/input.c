@@ -30,11 +30,18 @@ static const struct {
     {"kp-", SDLK_KP_MINUS}, {"kp*", SDLK_KP_MULTIPLY}, {"kp/", SDLK_KP_DIVIDE},
     {"kpenter", SDLK_KP_ENTER},
     {"mouse:left", -SDL_BUTTON_LEFT}, {"mouse:right", -SDL_BUTTON_RIGHT},
-    {"mouse:middle", -SDL_BUTTON_MIDDLE},
+    {"mouse:middle", -SDL_BUTTON_MIDDLE}, {"mouse:back", -SDL_BUTTON_X1},
+    {"mouse:forward", -SDL_BUTTON_X2},
     // clang-format on
 };
 
-_Static_assert(PRINTABLE + TB_COUNT_OF(named) <= TB_MAX_BUTTONS, "every button needs a place");
+// clang-format off
+const char *const tb_pad_buttons[] = {
+    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick", "leftshoulder",
+    "rightshoulder", "dpup", "dpdown", "dpleft", "dpright", NULL};
+const char *const tb_pad_axes[] = {
+    "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger", NULL};
+// clang-format on
 
 /* No key is a capital letter, so those are passed over. */
 static int32_t code_of(int button) {
@@ -58,17 +65,11 @@ int tb_button_of_key(int32_t key) {
 
 int tb_button_of_mouse(int mouse_button) { return tb_button_of_key(-mouse_button); }
 
-void tb_input_set(tb_input *input, int button, bool held) {
-    if (button < 0 || input->buttons[button].held == held) return;
-    tb_button *b = &input->buttons[button];
-    b->held = held;
-    *(held ? &b->went_down : &b->went_up) = true;
+void tb_input_add(tb_input *input, tb_input_event event) {
+    if (event.kind == TB_INPUT_POINTER && input->count &&
+        input->events[input->count - 1].kind == TB_INPUT_POINTER)
+        input->count--;
+    if (input->count < TB_MAX_INPUT_EVENTS) input->events[input->count++] = event;
 }
 
-void tb_input_begin_step(tb_input *input) {
-    for (tb_button *b = input->buttons; b < input->buttons + TB_MAX_BUTTONS; b++)
-        *b = (tb_button){.held = b->held,
-                         .down = b->held || b->went_down,
-                         .pressed = b->went_down,
-                         .released = b->went_up};
-}
+void tb_input_begin_step(tb_input *input) { input->has_stepped = true; }

@@ -1,6 +1,7 @@
 /* What the player does, from SDL to the game's input. */
 #pragma once
 
+#include "core/maths.h"
 #include "input/input.h"
 
 /* Passes on what has happened since the last call. A point p of the game's view is at

@@ -114,3 +114,5 @@ function json.encode(value) return encode(value, "json.encode") end
 ---@param level table
 ---@return string
 function native.encodeLevel(level) return encode(level, "Level.build", '"Infinity"') end
+
+return { encode = encode }

@@ -5,6 +5,11 @@
 ---@field engine tumble.Engine
 ---@field world tumble.Composite
 ---@field input tumble.Input
+---@field audio tumble.Audio
+---@field timer tumble.Timers
+---@field scene tumble.Scenes
+---@field storage tumble.Storage
+---@field test tumble.Test Only under `tumble test`.
 ---@field args string[]
 ---@field seed integer
 ---@field headless boolean
@@ -13,3 +18,19 @@
 ---@field load? fun()
 ---@field update? fun(dt: number)
 ---@field draw? fun()
+---@field actionpressed? fun(action: string)
+---@field actionreleased? fun(action: string)
+---@field keypressed? fun(key: string)
+---@field keyreleased? fun(key: string)
+---@field keyrepeated? fun(key: string)
+---@field textinput? fun(text: string)
+---@field mousepressed? fun(x: number, y: number, button: string)
+---@field mousereleased? fun(x: number, y: number, button: string)
+---@field mousemoved? fun(x: number, y: number, dx: number, dy: number)
+---@field wheelmoved? fun(x: number, y: number)
+---@field gamepadpressed? fun(pad: integer, button: string)
+---@field gamepadreleased? fun(pad: integer, button: string)
+---@field gamepadaxis? fun(pad: integer, axis: string, value: number)
+---@field gamepadadded? fun(pad: integer, name: string)
+---@field gamepadremoved? fun(pad: integer)
+---@field focuschanged? fun(focused: boolean)

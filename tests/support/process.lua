@@ -23,6 +23,15 @@ function P.shell(script)
   return text
 end
 
+-- For the start of a script: an X server on a free display, until the script ends.
+P.X_SERVER = [[
+  rm -f display
+  Xvfb -displayfd 3 -screen 0 1024x768x24 -nolisten tcp 3>display 2>xvfb.log & server=$!
+  trap 'kill $server' EXIT
+  until [ -s display ]; do kill -0 $server || exit 99; sleep 0.05; done
+  export DISPLAY=:$(cat display)
+]]
+
 local Folder = {}
 Folder.__index = Folder
 
@@ -44,8 +53,9 @@ function Folder:remove() P.shell("rm -rf " .. P.quote(self.path)) end
 -- Runs a shell script here with no display, and $TUMBLE as the program.
 function Folder:script(script)
   local status = P.shell(
-    ("cd %s && unset DISPLAY WAYLAND_DISPLAY && export XDG_DATA_HOME=\"$PWD/.data\" && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
+    ("cd %s && %s && TUMBLE=%s && (%s\n) >.out 2>.err; echo $?"):format(
       P.quote(self.path),
+      'unset DISPLAY WAYLAND_DISPLAY && export XDG_DATA_HOME="$PWD/.data"',
       P.quote(P.binary),
       script
     )
@@ -57,6 +67,12 @@ function Folder:tumble(...)
   return self:script(
     'timeout -s KILL 120 "$TUMBLE" ' .. table.concat(require("tumble").Common.map({ ... }, P.quote), " ")
   )
+end
+
+-- Runs `source` as a game, headless.
+function Folder:play(source, ...)
+  self:write("main.lua", source)
+  return self:tumble("run", ".", "--headless", ...)
 end
 
 ffi.cdef([[

@@ -1,8 +1,12 @@
 -- The game's side of the loop. The host calls `start`, then `step` sixty times a second and `draw`
 -- for each frame.
+local audio = require("tumble.host.audio")
+local events = require("tumble.host.events")
 local input = require("tumble.host.input")
 local modules = require("tumble.host.modules")
 local native = require("tumble.native")
+local scenes = require("tumble.host.scene")
+local schedule = require("tumble.host.timer.schedule")
 local view = require("tumble.host.view")
 
 local tumble = native.tumble
@@ -16,27 +20,37 @@ local game = {}
 ---@field args string[]
 ---@field seed integer
 ---@field headless boolean
+---@field test? boolean To run the game's specs, in place of the game.
 
 ---@param name string
 ---@param ... any
----@return boolean called
 local function call(name, ...)
   local callback = tumble[name]
-  if callback == nil then return false end
+  if callback == nil then return end
   if type(callback) ~= "function" then
     error(("tumble.%s must be a function, got a %s"):format(name, type(callback)), 0)
   end
   callback(...)
-  return true
 end
 
+---A game may keep a value of its own under an input callback's name.
+---@param name string
+---@param ... any
+local function notify(name, ...)
+  if type(tumble[name]) == "function" then tumble[name](...) end
+  scenes.notify(name, ...)
+end
+
+---Gives `tumble` all that a game expects to find there.
 ---@param launch tumble.Launch
-function game.start(launch)
+function game.prepare(launch)
   _G.tumble = tumble
   tumble.args, tumble.seed, tumble.headless, tumble.paused = launch.args, launch.seed, launch.headless, false
   tumble.engine = tumble.Engine.create()
   tumble.world = tumble.engine.world
-  tumble.input = input.api
+  tumble.input, tumble.audio, tumble.scene = input.api, audio.api, scenes.api
+  tumble.timer, tumble.storage = require("tumble.host.timer"), require("tumble.host.storage").api
+  if not launch.headless then audio.useDevice() end
   view.install()
   math.randomseed(launch.seed)
   tumble.Common.seed(launch.seed)
@@ -48,23 +62,45 @@ function game.start(launch)
     end,
   })
   modules.install()
+end
+
+---@param launch tumble.Launch
+function game.load(launch)
   if launch.level then
     require("tumble.host.viewer")(launch.level)
   else
     modules.run(launch.script)
   end
   call("load")
+  scenes.makeChanges()
 end
 
-function game.step()
+---@param launch tumble.Launch
+function game.start(launch)
+  if launch.test then return require("tumble.host.test.runner")(launch) end
+  game.prepare(launch)
+  game.load(launch)
+end
+
+---@param playerEvents? tumble.InputEvent[] In place of the real ones, which are left waiting.
+function game.step(playerEvents)
+  playerEvents = playerEvents or events.next()
   view.beginStep()
+  audio.beginStep()
+  schedule.beginStep(tumble.paused)
+  input.beginStep(playerEvents, notify)
+  schedule.advance()
   call("update", DT)
+  scenes.notify("update", DT)
   if not tumble.paused then tumble.engine:update() end
+  scenes.makeChanges()
   view.endStep()
 end
 
 local function draw()
-  if not call("draw") then tumble.graphics.drawWorld() end
+  if tumble.draw == nil and not scenes.drawsBackground() then tumble.graphics.drawWorld() end
+  scenes.draw()
+  call("draw")
 end
 
 ---@param blend number How far the frame is from the last step to the next.

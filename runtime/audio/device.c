@@ -1,0 +1,50 @@
+#include "audio/device.h"
+
+#include <SDL.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { BUFFER_FRAMES = 512 }; /* 11 ms. */
+
+static void fill(void *mixer, Uint8 *bytes, int length) {
+    tb_mixer_mix(mixer, (float *)(void *)bytes, length / (int)(2 * sizeof(float)));
+}
+
+static uint32_t open_device(tb_mixer *mixer, tb_error *err) {
+    SDL_AudioSpec wanted = {.freq = TB_MIX_RATE,
+                            .format = AUDIO_F32SYS,
+                            .channels = 2,
+                            .samples = BUFFER_FRAMES,
+                            .callback = fill,
+                            .userdata = mixer};
+    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return TB_FAIL(err, "%s", SDL_GetError());
+    SDL_AudioDeviceID device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
+    if (device) {
+        SDL_PauseAudioDevice(device, 0);
+    } else {
+        tb_error_set(err, "%s", SDL_GetError());
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    }
+    return device;
+}
+
+/* With no device, ALSA fills stderr with the story of its search. The caller has one line for it.
+ */
+uint32_t tb_device_open(tb_mixer *mixer, tb_error *err) {
+    int real = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (real >= 0 && nowhere >= 0) dup2(nowhere, STDERR_FILENO);
+    uint32_t device = open_device(mixer, err);
+    if (real >= 0) {
+        dup2(real, STDERR_FILENO);
+        close(real);
+    }
+    if (nowhere >= 0) close(nowhere);
+    return device;
+}
+
+void tb_device_close(uint32_t device) {
+    if (!device || !SDL_WasInit(SDL_INIT_AUDIO)) return;
+    SDL_CloseAudioDevice(device);
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}

@@ -1,0 +1,9 @@
+/* The sound device, which plays a mixer from a thread of its own. */
+#pragma once
+
+#include "audio/mixer.h"
+
+/* Borrows `mixer` until it is closed. Returns 0 if there is no device to be had. */
+uint32_t tb_device_open(tb_mixer *mixer, tb_error *err);
+/* Accepts 0, and a device that SDL_Quit has closed already. */
+void tb_device_close(uint32_t device);

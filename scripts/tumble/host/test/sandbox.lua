@@ -1,0 +1,78 @@
+-- Starts a game afresh in the Lua state that its specs run in, so that they can reach its objects.
+-- The host's Lua modules hold all that the host knows of a game, so they are simply loaded again.
+local Common = require("tumble.common")
+local host = require("tumble.host.native")
+local modules = require("tumble.host.modules")
+local tumble = require("tumble.native").tumble
+
+local sandbox = {
+  ---The status that the game has asked to end with.
+  ---@type integer?
+  status = nil,
+}
+
+---@type tumble.Launch
+local defaults
+---What `tumble`, its modules and the globals held before any game ran.
+---@type table<table, table>
+local pristine = {}
+
+---@param name string
+---@return boolean
+local function belongsToGame(name)
+  if modules.paths[name] then return not modules.paths[name]:find("^tests/") end
+  return name:find("^tumble%.host%.") ~= nil and name ~= "tumble.host.modules" and not name:find("^tumble%.host%.test")
+end
+
+local function forget()
+  pristine[tumble].test = tumble.test
+  for holder, fields in pairs(pristine) do
+    for key in pairs(holder) do
+      if fields[key] == nil then rawset(holder, key, nil) end
+    end
+    for key, value in pairs(fields) do
+      rawset(holder, key, value)
+    end
+  end
+  for name in pairs(package.loaded) do
+    if type(name) == "string" and belongsToGame(name) then package.loaded[name] = nil end
+  end
+  host.clearMixer()
+  host.resetIds()
+end
+
+---Everything short of running the game's script.
+---@param overrides table Fields of a launch.
+---@param save? string The text of the storage to start with.
+---@return table game A new `tumble.host.game`.
+---@return tumble.Launch
+function sandbox.prepare(overrides, save)
+  forget()
+  local launch = Common.clone(defaults, false)
+  launch.test, launch.args = false, {}
+  for key, value in pairs(overrides) do
+    launch[key] = value
+  end
+  local game = require("tumble.host.game")
+  game.prepare(launch)
+  assert(require("tumble.host.storage").isolate(save or '{"format":1,"version":1,"values":{}}'))
+  sandbox.status = nil
+  tumble.quit = function(status) sandbox.status = sandbox.status or status or 0 end
+  return game, launch
+end
+
+---Remembers how things are, and leaves them so that a spec can require the game's modules.
+---@param launch tumble.Launch
+function sandbox.open(launch)
+  defaults = launch
+  pristine[tumble] = Common.clone(tumble, false)
+  for _, module in pairs(tumble) do
+    if type(module) == "table" then pristine[module] = Common.clone(module, false) end
+  end
+  sandbox.prepare({})
+end
+
+---The globals that there are now outlast each game. The first call alone counts.
+function sandbox.keepGlobals() pristine[_G] = pristine[_G] or Common.clone(_G, false) end
+
+return sandbox

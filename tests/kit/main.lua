@@ -1,0 +1,1 @@
+-- An empty game, in which the specs in tests/ try the host's modules.
