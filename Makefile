@@ -72,5 +72,5 @@ $(BUILD)/config.mk: Makefile scripts/setup.sh
 ifneq ($(MAKECMDGOALS),clean)
 include $(BUILD)/config.mk
 -include $(MODULE:.o=.d) $(HOST:.o=.d)
-include tests/tests.mk
+include tests/tests.mk scripts/ship.mk
 endif

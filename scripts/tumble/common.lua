@@ -3,6 +3,7 @@ local native = require("tumble.native")
 
 ---Small helpers, named as in Matter.js.
 ---@class tumble.Common
+---@field nextId fun(): integer Takes the number that the next object would have had as its id.
 local Common = { nextId = native.nextId }
 
 -- Park and Miller's generator. Its products fit a double, so it is the same everywhere.

@@ -15,6 +15,12 @@ local tumble = native.tumble
 ---@field body tumble.Body? What is being dragged.
 ---@field constraint tumble.Constraint? What drags it.
 ---@field collisionFilter tumble.Filter Only bodies that this would collide with can be dragged.
+---@field on fun(self: table, names: string, handler: fun(event: any)): function
+---@field on fun(self: table, name: "startdrag"|"enddrag", handler: fun(event: tumble.DragEvent)): function
+
+---@class tumble.DragEvent: tumble.Event
+---@field body tumble.Body
+---@field mouse tumble.Mouse
 
 ---@class tumble.MouseConstraintOptions
 ---@field mouse? tumble.Mouse Read before every step. Default: the game's pointer.

@@ -2,22 +2,22 @@
 -- What `tumble` has only in a game.
 
 ---@class tumble
----@field engine tumble.Engine
----@field world tumble.Composite
+---@field engine tumble.Engine Stepped sixty times a second.
+---@field world tumble.Composite `tumble.engine.world`.
 ---@field input tumble.Input
 ---@field audio tumble.Audio
 ---@field timer tumble.Timers
 ---@field scene tumble.Scenes
 ---@field storage tumble.Storage
 ---@field test tumble.Test Only under `tumble test`.
----@field args string[]
----@field seed integer
----@field headless boolean
----@field paused boolean
----@field quit fun(status?: integer)
----@field load? fun()
----@field update? fun(dt: number)
----@field draw? fun()
+---@field args string[] What follows `--` on the command line.
+---@field seed integer Of `math.random` and `Common.random`.
+---@field headless boolean True if there is no window.
+---@field paused boolean Freezes the physics and the timers; `update` goes on.
+---@field quit fun(status?: integer) Ends the game after this step.
+---@field load? fun() Called once, after the game's file has run.
+---@field update? fun(dt: number) Called once a step, before the physics. `dt` is 1/60.
+---@field draw? fun() Called once a frame. Default: `graphics.drawWorld()`.
 ---@field actionpressed? fun(action: string)
 ---@field actionreleased? fun(action: string)
 ---@field keypressed? fun(key: string)
@@ -34,3 +34,21 @@
 ---@field gamepadadded? fun(pad: integer, name: string)
 ---@field gamepadremoved? fun(pad: integer)
 ---@field focuschanged? fun(focused: boolean)
+
+---@class tumble.Scene
+---@field actionpressed? fun(self: any, action: string)
+---@field actionreleased? fun(self: any, action: string)
+---@field keypressed? fun(self: any, key: string)
+---@field keyreleased? fun(self: any, key: string)
+---@field keyrepeated? fun(self: any, key: string)
+---@field textinput? fun(self: any, text: string)
+---@field mousepressed? fun(self: any, x: number, y: number, button: string)
+---@field mousereleased? fun(self: any, x: number, y: number, button: string)
+---@field mousemoved? fun(self: any, x: number, y: number, dx: number, dy: number)
+---@field wheelmoved? fun(self: any, x: number, y: number)
+---@field gamepadpressed? fun(self: any, pad: integer, button: string)
+---@field gamepadreleased? fun(self: any, pad: integer, button: string)
+---@field gamepadaxis? fun(self: any, pad: integer, axis: string, value: number)
+---@field gamepadadded? fun(self: any, pad: integer, name: string)
+---@field gamepadremoved? fun(self: any, pad: integer)
+---@field focuschanged? fun(self: any, focused: boolean)

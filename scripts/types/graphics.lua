@@ -14,7 +14,7 @@
 ---@field rectangle fun(x: number, y: number, width: number, height: number, style?: tumble.Style)
 ---@field circle fun(x: number, y: number, radius: number, style?: tumble.Style)
 ---@field polygon fun(points: tumble.Point[], style?: tumble.Style)
----@field line fun(points: tumble.Point[], style?: tumble.Style)|fun(x1: number, y1: number, x2: number, y2: number, style?: tumble.Style)
+---@field line fun(points: tumble.Point[], style?: string|{ stroke?: string, lineWidth?: number, opacity?: number })|fun(x1: number, y1: number, x2: number, y2: number, style?: string|{ stroke?: string, lineWidth?: number, opacity?: number })
 ---@field text fun(text: string|number, x: number, y: number, style?: tumble.TextStyle)
 
 ---@class tumble

@@ -10,7 +10,7 @@ local voices = require("tumble.host.audio.voice")
 ---@field duration number Seconds.
 ---@field loop boolean Whether its voices loop unless told otherwise.
 ---@field path? string
----@field samples userdata The host's.
+---@field samples userdata Internal.
 local Sound = {}
 Sound.__index = Sound
 Sound.__metatable = "tumble.sound"

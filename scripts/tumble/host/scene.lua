@@ -4,7 +4,7 @@ local check = require("tumble.check")
 local native = require("tumble.native")
 local schedule = require("tumble.host.timer.schedule")
 
----Any table will do. It may also have the input callbacks, such as `keypressed`, as methods.
+---Any table will do. Its methods are called as `tumble`'s callbacks of the same names are.
 ---@class tumble.Scene
 ---@field enter? fun(self: any, ...: any) Takes what followed the scene in `switch` or `push`.
 ---@field leave? fun(self: any)

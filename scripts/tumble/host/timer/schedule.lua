@@ -5,14 +5,14 @@ local check = require("tumble.check")
 ---What `timer.after`, `every`, `tween` and `run` return.
 ---@class tumble.Timer
 ---@field kind "after"|"every"|"tween"|"run"
----@field file? string The file whose top level was running when it was made.
+---@field file? string Internal. The file whose top level was running when it was made.
 ---@field package owner? tumble.TimerOwner
 ---@field package whilePaused boolean
 ---@field package born integer
 ---@field package advance fun(timer: tumble.Timer)
----@field steps integer For the timer's own use, as are the next two.
----@field due? number
----@field isDone? boolean
+---@field steps integer Internal.
+---@field due? number Internal.
+---@field isDone? boolean Internal.
 local Timer = {}
 Timer.__index = Timer
 Timer.__metatable = "tumble.timer"

@@ -1,0 +1,177 @@
+---@meta
+-- Bodies.
+
+---Bodies of one positive group always collide, and of one negative group never. Otherwise each one's
+---mask must have a bit of the other's category.
+---@class tumble.Filter
+---@field group? integer Default 0.
+---@field category? integer Default 1.
+---@field mask? integer Default 0xffffffff.
+
+---@class tumble.Sprite
+---@field texture? string The path of an image.
+---@field xScale? number
+---@field yScale? number
+---@field xOffset? number As a share of the image's width.
+---@field yOffset? number
+
+---How `drawWorld` draws a body.
+---@class tumble.Render: tumble.Drawn
+---@field fillStyle? string A CSS colour.
+---@field sprite? tumble.Sprite
+
+---Rounds a shape's corners.
+---@class tumble.Chamfer
+---@field radius? number|number[] One for all, or one for each corner.
+---@field quality? integer Segments for each corner. Default: by the radius.
+---@field qualityMin? integer Default 2.
+---@field qualityMax? integer Default 14.
+
+---@class tumble.BodyOptions: tumble.Names
+---@field position? tumble.Point
+---@field angle? number In radians, clockwise.
+---@field velocity? tumble.Point In pixels a step.
+---@field angularVelocity? number In radians a step.
+---@field force? tumble.Point For the next step.
+---@field torque? number For the next step.
+---@field density? number Default 0.001.
+---@field mass? number In place of `density`.
+---@field inertia? number Default: the shape's. `math.huge` stops it turning.
+---@field friction? number Coulomb's coefficient. A pair takes the lower. Default 0.6.
+---@field frictionAir? number The share of velocity lost in a step. Default 0.01.
+---@field restitution? number How much it bounces. A pair takes the higher. Default 0.
+---@field rollingResistance? number The lever of the resisting torque, as a share of the radius. Default 0.
+---@field gravityScale? number Default 1.
+---@field isStatic? boolean Never moves.
+---@field isKinematic? boolean Moves at its velocity, and nothing stops it.
+---@field isSensor? boolean Reports overlaps, and pushes nothing.
+---@field isBullet? boolean Cannot pass through loose bodies either.
+---@field isSleeping? boolean
+---@field fixedRotation? boolean Nothing turns it.
+---@field oneWay? boolean Solid only from its own top.
+---@field keepCoordinates? boolean For `fromVertices`: the points are offsets from x, y.
+---@field collisionFilter? tumble.Filter
+---@field chamfer? tumble.Chamfer
+---@field render? tumble.Render
+---@field frictionStatic? any Matter.js's; unused.
+---@field slop? any Matter.js's; unused.
+
+---@class tumble.CompoundOptions: tumble.BodyOptions
+---@field parts? tumble.Body[] Become one rigid body, where they stand.
+---@field vertices? tumble.Outlines In place of `parts`. With neither, it is a square of 40 px.
+
+---One outline or several, concave or not.
+---@alias tumble.Outlines tumble.Point[]|tumble.Point[][]
+
+---@class tumble.SlideOptions
+---@field maxSlope? number The steepest floor, in radians. Default: 50°.
+---@field snap? number How far down it keeps to the floor. Default: enough for that slope.
+---@field stepHeight? number The tallest ledge that it walks onto. Default 2.
+---@field dropThrough? boolean Falls through the one-way body that it stands on.
+
+---What `moveAndSlide` met.
+---@class tumble.Slide
+---@field velocity tumble.Vector What is left of it.
+---@field floor tumble.Body?
+---@field wall tumble.Body?
+---@field ceiling tumble.Body?
+---@field floorNormal tumble.Vector?
+---@field wallNormal tumble.Vector?
+---@field crushed boolean
+
+---A rigid body. Its options are fields, which can be assigned at any time.
+---@class tumble.Body: tumble.Object, tumble.BodyMethods
+---@field x number
+---@field y number
+---@field position tumble.Vector Of the centre of mass. A copy: assign a whole vector, or `x` and `y`.
+---@field angle number
+---@field velocity tumble.Vector A copy.
+---@field speed number
+---@field angularVelocity number
+---@field angularSpeed number
+---@field force tumble.Vector A copy.
+---@field torque number
+---@field density number
+---@field mass number Infinite while it is static.
+---@field inertia number
+---@field friction number
+---@field frictionAir number
+---@field restitution number
+---@field rollingResistance number
+---@field gravityScale number
+---@field isStatic boolean
+---@field isKinematic boolean
+---@field isSensor boolean
+---@field isBullet boolean
+---@field isSleeping boolean
+---@field fixedRotation boolean
+---@field oneWay boolean
+---@field collisionFilter tumble.Filter Writes through.
+---@field render tumble.Render Writes through.
+---@field vertices tumble.Vector[] In the world. For several outlines, the hull around them.
+---@field parts tumble.Body[] Itself, and then its parts.
+---@field inverseMass number Read-only, as are the rest.
+---@field inverseInertia number
+---@field shape string Its `type` in a level.
+---@field area number
+---@field circleRadius number?
+---@field bounds tumble.Bounds
+---@field parent tumble.Body Its whole, or itself.
+---@field composite tumble.Composite?
+
+---`body:setAngle(1)` and `Body.setAngle(body, 1)` are the same call. Two numbers may stand for a vector.
+---@class tumble.BodyMethods: tumble.Emitter
+---@field getPosition fun(self: tumble.Body): number, number
+---@field getDrawPose fun(self: tumble.Body): number, number, number Where to draw it in this frame: x, y and angle.
+---@field getAngle fun(self: tumble.Body): number
+---@field getVelocity fun(self: tumble.Body): tumble.Vector
+---@field getSpeed fun(self: tumble.Body): number
+---@field getAngularVelocity fun(self: tumble.Body): number
+---@field getAngularSpeed fun(self: tumble.Body): number
+---@field setPosition fun(self: tumble.Body, x: number|tumble.Point, y?: number|boolean, updateVelocity?: boolean) Teleports. With `true` last, the jump is also its velocity, and a kinematic body travels there.
+---@field translate fun(self: tumble.Body, x: number|tumble.Point, y?: number|boolean, updateVelocity?: boolean)
+---@field setAngle fun(self: tumble.Body, angle: number, updateVelocity?: boolean)
+---@field rotate fun(self: tumble.Body, angle: number, point?: tumble.Point, updateVelocity?: boolean) About its centre, or the point.
+---@field setVelocity fun(self: tumble.Body, x: number|tumble.Point, y?: number)
+---@field setSpeed fun(self: tumble.Body, speed: number) Keeps the direction.
+---@field setAngularVelocity fun(self: tumble.Body, velocity: number)
+---@field setAngularSpeed fun(self: tumble.Body, speed: number) Keeps the direction.
+---@field applyForce fun(self: tumble.Body, ...: number|tumble.Point) Takes a force, or a point and a force, for the next step.
+---@field applyImpulse fun(self: tumble.Body, ...: number|tumble.Point) Takes an impulse, or a point and an impulse. It acts at once.
+---@field setMass fun(self: tumble.Body, mass: number)
+---@field setDensity fun(self: tumble.Body, density: number)
+---@field setInertia fun(self: tumble.Body, inertia: number)
+---@field setStatic fun(self: tumble.Body, isStatic: boolean)
+---@field setSleeping fun(self: tumble.Body, isSleeping: boolean) With all that it touches or is joined to.
+---@field setVertices fun(self: tumble.Body, outlines: tumble.Outlines) A new shape of the same density.
+---@field setParts fun(self: tumble.Body, parts: tumble.Body[])
+---@field setCentre fun(self: tumble.Body, centre: tumble.Point, relative?: boolean) Moves the centre of mass, and not the shape.
+---@field scale fun(self: tumble.Body, x: number, y?: number, point?: tumble.Point) Along the world's axes. A negative factor mirrors.
+---@field set fun(self: tumble.Body, settings: table<string, any>|string, value?: any) Assigns a field, or a table of them.
+---@field touching fun(self: tumble.Body): tumble.Hit[]
+---@field dropThrough fun(self: tumble.Body) Lets it fall through the one-way body that it stands on.
+---@field moveAndSlide fun(self: tumble.Body, velocity: tumble.Point, options?: tumble.SlideOptions): tumble.Slide Moves a character by one step, at once, and makes it kinematic.
+---@field clone fun(self: tumble.Body): tumble.Body A detached copy, with your fields but no handlers.
+---@field remove fun(self: tumble.Body) Leaves its composite. It can be added again.
+---@field on fun(self: tumble.Body, names: string, handler: fun(event: any)): function Adds a handler, and returns it. Spaces separate the names.
+---@field on fun(self: tumble.Body, name: tumble.CollisionName, handler: fun(hit: tumble.HitEvent)): function After the step. Every start has exactly one end.
+---@field on fun(self: tumble.Body, name: tumble.BodyEventName, handler: fun(event: tumble.BodyEvent)): function It fell asleep, woke, or left the engine's `bounds`.
+
+---@class tumble.BodyModule: tumble.BodyMethods
+---@field create fun(options?: tumble.CompoundOptions): tumble.Body
+---@field nextGroup fun(isNonColliding?: boolean): integer A fresh `group` for a filter.
+---@field nextCategory fun(): integer A fresh bit for `category`. There are 32.
+
+---Makes bodies. The centre of mass is at x, y, except for terrain and markers.
+---@class tumble.Bodies
+---@field rectangle fun(x: number, y: number, width: number, height: number, options?: tumble.BodyOptions): tumble.Body
+---@field circle fun(x: number, y: number, radius: number, options?: tumble.BodyOptions): tumble.Body
+---@field polygon fun(x: number, y: number, sides: integer, radius: number, options?: tumble.BodyOptions): tumble.Body
+---@field trapezoid fun(x: number, y: number, width: number, height: number, slope: number, options?: tumble.BodyOptions): tumble.Body
+---@field capsule fun(x: number, y: number, length: number, radius: number, options?: tumble.BodyOptions): tumble.Body Upright, and `length` from tip to tip.
+---@field fromVertices fun(x: number, y: number, outlines: tumble.Outlines, options?: tumble.BodyOptions): tumble.Body
+---@field terrain fun(x: number, y: number, points: tumble.Point[], options?: tumble.BodyOptions): tumble.Body A static line through offsets from x, y, solid from both sides.
+---@field marker fun(x: number, y: number, points?: tumble.Point[]|tumble.BodyOptions, options?: tumble.BodyOptions): tumble.Body A place or a path that never collides.
+
+---@class tumble.Sleeping
+---@field set fun(body: tumble.Body, isSleeping: boolean) The same as `body:setSleeping`.

@@ -1,0 +1,68 @@
+-- What a type does not say: which strings and numbers are likely to be accepted, by the name of the
+-- argument or field. The first pattern that matches "function name" counts.
+local tumble = require("tumble")
+
+local COLOURS = { "red", "#0af", "#11223380", "rgb(1, 2, 3)", "transparent" }
+local KEYS = { "space", "left", "a", "mouse:left", "pad:a", "jump" }
+local NAMES = { "ball", "box", "jump", "7", "x", "angle", "friction", "isStatic", "label" }
+local EVENTS = {
+  "collisionStart",
+  "collisionActive collisionEnd",
+  "sleepStart sleepEnd outOfBounds break",
+  "beforeAdd afterAdd",
+  "beforeRemove",
+  "afterRemove",
+  "beforeUpdate",
+  "afterUpdate",
+  "custom",
+}
+local LEVEL = [[{"bodies": [{"id": "a", "type": "circle", "x": 9, "y": 9, "radius": 20, "options": {"data": {"k": 1}}}],
+  "constraints": [{"bodyA": "a", "pointB": {"x": 0, "y": 0}}]}]]
+
+return {
+  strings = {
+    { "fromPath", { "0 0 40 0 20 30", "M 0 0 L 9 0 9 9 Z" } },
+    { "Level%.save", { "saved.json", "folder/saved.json" } },
+    { "Level.* path", { "level.json" } },
+    { "Level.* text", { LEVEL } },
+    { "json%.decode", { LEVEL, "[1, null, {}]", '"text"' } },
+    { "audio.* [ps][ao][tu]", { "sound.wav" } },
+    { " notes$", { "C4 E4 G4" } },
+    { " frequency$", { "C#4" } },
+    { "scene.* which", { "scene" } },
+    { " button$", { "left", "right" } },
+    { " ease$", { "linear", "quadOut", "bounceInOut" } },
+    { " texture$", { "image.png" } },
+    { " names$", EVENTS },
+    { "[Cc]olou?r", COLOURS },
+    { "Style$", COLOURS },
+    { " style$", COLOURS },
+    { " fill$", COLOURS },
+    { " stroke$", COLOURS },
+    { " background$", COLOURS },
+    { "^input", KEYS },
+    { "^test", KEYS },
+    { "", NAMES },
+  },
+  numbers = {
+    { " [xy]$", { 0, 10, 35, 60, 100, 140, -30 } },
+    { " ms$", { 1000 / 60, 5, 50 } },
+    { " threads$", { 1, 2 } },
+    { "[Ww]idth$", { 8, 30, 64, 200 } },
+    { "[Hh]eight$", { 8, 30, 64 } },
+    { " length$", { 0, 50, 120 } },
+    { "[Rr]adius$", { 2, 10, 24 } },
+    { "", { 0, 0.01, 0.1, 0.25, 0.5, 0.9, 1, 1, 2, 3, 4, 7, 12, -1 } },
+  },
+  -- Arguments whose type is too wide to guess from.
+  values = {
+    ["Random.setState state"] = function() return tumble.Random.create(1):getState() end,
+    ["timer.tween goals"] = function(sampler) return { x = sampler:integer(0, 9), render = { opacity = 0 } } end,
+    ["timer.tween target"] = function(sampler) return sampler:object("tumble.Body") end,
+    ["Level.build level"] = function() return tumble.json.decode(LEVEL) end,
+  },
+  -- Functions that work only in a setting of their own.
+  settings = {
+    ["timer.wait"] = function(call) tumble.timer.run(call) end,
+  },
+}

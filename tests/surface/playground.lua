@@ -1,0 +1,64 @@
+-- A temporary game with a file of each kind, in which a tool that calls the whole API can run.
+local P = require("tests.support.process")
+
+local function wave(samples)
+  local function bytes(value, count)
+    return count == 0 and "" or string.char(value % 256) .. bytes(math.floor(value / 256), count - 1)
+  end
+  local format = bytes(1, 2) .. bytes(1, 2) .. bytes(8000, 4) .. bytes(8000, 4) .. bytes(1, 2) .. bytes(8, 2)
+  local chunks = "WAVEfmt " .. bytes(16, 4) .. format .. "data" .. bytes(#samples, 4) .. samples
+  return "RIFF" .. bytes(#chunks, 4) .. chunks
+end
+
+local MAIN = [[
+if tumble.test then return end
+package.path = os.getenv("TUMBLE_ROOT") .. "/?.lua;" .. package.path
+require(os.getenv("TUMBLE_TOOL"))(unpack(tumble.args))
+]]
+local SPEC = [[
+package.path = os.getenv("TUMBLE_ROOT") .. "/?.lua;" .. package.path
+it("runs the tool", function()
+  tumble.test.start()
+  require(os.getenv("TUMBLE_TOOL"))(os.getenv("TUMBLE_ARGUMENTS"))
+end)
+]]
+
+local Playground = {}
+Playground.__index = Playground
+
+-- `tool` is a module that returns a function, which is called with one string.
+function Playground.create(tool)
+  local root, folder = assert(os.getenv("PWD")), P.folder()
+  folder:write("game/main.lua", MAIN)
+  folder:write("game/tests/tool_spec.lua", SPEC)
+  folder:write("game/scene.lua", "return {}")
+  folder:write("game/sound.wav", wave(("\64\192"):rep(400)))
+  folder:write("game/level.json", P.read(root .. "/tests/fixtures/level-v1.json"))
+  folder:write("paint.lua", "tumble.window.set({ width = 32, height = 32 })")
+  assert(folder:tumble("paint.lua", "--headless", "--steps", "0", "--screenshot", "game/image.png").status == 0)
+  local variables = ("TUMBLE_ROOT=%s TUMBLE_TOOL=%s"):format(P.quote(root), tool)
+  return setmetatable({ folder = folder, variables = variables }, Playground)
+end
+
+-- Both run a copy of the game, so that what one run writes cannot change the next.
+function Playground:launch(argument, command)
+  return self.folder:script(
+    ("rm -rf run .data && cp -r game run && cd run && HOME=$PWD %s TUMBLE_ARGUMENTS=%s timeout -s KILL 300 %s"):format(
+      self.variables,
+      P.quote(argument),
+      command
+    )
+  )
+end
+
+-- As a game, which is loaded and then drawn once.
+function Playground:run(argument)
+  return self:launch(argument, '"$TUMBLE" . --headless --steps 0 --screenshot last.png -- ' .. P.quote(argument))
+end
+
+-- As a spec under `tumble test`.
+function Playground:test(argument) return self:launch(argument, '"$TUMBLE" test .') end
+
+function Playground:remove() self.folder:remove() end
+
+return Playground
