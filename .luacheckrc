@@ -8,3 +8,4 @@ files["tests/**/*_spec.lua"] = { std = "+busted" }
 files["tests/kit/"] = { globals = { "tumble" } }
 files["games/**/*_spec.lua"] = { std = "+busted" }
 files["tests/bench/love/"] = { globals = { "love" } }
+files["tests/bench/drawing/"] = { globals = { "love", "tumble" } }

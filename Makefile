@@ -50,7 +50,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/runtime/physics/sim/kernels/avx2.o: EXTRA = $(AVX2)
-$(BUILD)/obj/runtime/render/%.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"'
+font_beside = $(patsubst %,-D$1='"%"',$(wildcard $(FONT:.ttf=$2.ttf)))
+$(BUILD)/obj/runtime/render/fonts.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"' \
+    $(call font_beside,TB_MONO_FONT_FILE,Mono) $(call font_beside,TB_BOLD_FONT_FILE,-Bold)
 
 $(BUILD)/obj/module_scripts.o: $(sort $(wildcard scripts/tumble/*.lua))
 $(BUILD)/obj/host_scripts.o: $(sort $(shell find scripts/tumble/host -name '*.lua'))

@@ -13,7 +13,6 @@
 #include "platform/interrupt.h"
 #include "support/scripts.h"
 
-#include <SDL_timer.h>
 #include <lualib.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,6 +31,7 @@ typedef struct game {
     tb_game_files files;
     lua_State *L;
     tb_host host;
+    tb_window window;
     tb_display display;
     long steps;
 } game;
@@ -113,6 +113,7 @@ static int open_everything(lua_State *L) {
 }
 
 static bool start(game *g) {
+    tb_display_init(&g->display, &g->window, &g->files.reader);
     lua_State *L = running = g->L = luaL_newstate();
     if (!L) return fail("tumble", "out of memory");
     lua_pushcfunction(L, add_traceback);
@@ -122,57 +123,72 @@ static bool start(game *g) {
            call(g);
 }
 
+/* Leaves the window open. */
+static void stop(game *g) {
+    running = NULL;
+    if (g->L) lua_close(g->L);
+    g->L = NULL;
+    tb_display_release(&g->display);
+}
+
 static bool is_over(const game *g) {
     return g->host.quitting || g->steps == g->command.steps || tb_interrupt_status();
 }
 
 static bool step(game *g) {
+    if (g->display.wants_restart) {
+        stop(g);
+        if (!start(g)) return false;
+    }
     g->steps++;
     tb_input_begin_step(&g->host.input);
     lua_getfield(g->L, GAME_MODULE, "step");
     return call(g);
 }
 
-static bool draw(game *g, tb_canvas *canvas, double blend) {
-    g->display.canvas = canvas;
+static bool draw(game *g, tb_device *output, double density, double blend) {
+    g->display.output = output;
+    g->display.density = density;
     lua_getfield(g->L, GAME_MODULE, "draw");
     lua_pushnumber(g->L, blend);
     bool ok = call(g);
-    g->display.canvas = NULL;
+    g->display.output = NULL;
     tb_lua_state_of(g->L)->blend = 1;
     return ok;
 }
 
-static bool play_frame(game *g, tb_window *window, double *behind) {
+static bool play_frame(game *g, double *behind) {
+    tb_window *window = &g->window;
     tb_error err;
-    if (g->display.settings_changed &&
-        !tb_window_show(window, &g->display.settings, &g->files.reader, &err))
+    if (g->display.settings_changed && !tb_window_show(window, &g->display.settings, &err))
         return fail("tumble", err.message);
     g->display.settings_changed = false;
     tb_view pointer = tb_window_pointer_view(window, &g->display.settings);
     g->host.quitting |= !tb_events_poll(&g->host.input, pointer.scale, pointer.offset);
     for (; *behind >= TB_STEP_MS && !is_over(g); *behind -= TB_STEP_MS)
         if (!step(g)) return false;
-    if (!draw(g, &window->canvas, tb_min(*behind / TB_STEP_MS, 1))) return false;
-    SDL_RenderPresent(window->canvas.renderer);
+    tb_device *output = tb_window_begin(window, &err);
+    if (!output) return fail("tumble", err.message);
+    if (!draw(g, output, tb_window_density(window), tb_min(*behind / TB_STEP_MS, 1))) return false;
+    tb_window_present(window);
     return true;
 }
 
+/* A game that asks for few frames needs more steps in each. */
+static double most_behind(const tb_window_settings *settings) {
+    double frame = settings->max_fps > 0 ? 1000 / settings->max_fps : 0;
+    return tb_max(MOST_STEPS_A_FRAME * TB_STEP_MS, frame + 2 * TB_STEP_MS);
+}
+
 static bool play_in_window(game *g) {
-    tb_window window = {0};
-    bool ok = true;
-    g->display.settings_changed = true;
-    for (double behind = TB_STEP_MS, last = tb_clock_ms(); ok && !is_over(g);) {
-        ok = play_frame(g, &window, &behind);
-        /* Some drivers claim to wait for the display and do not. Those that do need no more. */
-        double spare = ok ? last + tb_window_frame_ms(&window) - tb_clock_ms() : 0;
-        if (spare > 2) SDL_Delay((Uint32)spare);
+    for (double behind = TB_STEP_MS, last = 0; !is_over(g);) {
+        if (!play_frame(g, &behind)) return false;
+        tb_window_wait(&g->window, &g->display.settings);
         double now = tb_clock_ms();
-        behind = tb_min(behind + now - last, MOST_STEPS_A_FRAME * TB_STEP_MS);
+        if (last > 0) behind = tb_min(behind + now - last, most_behind(&g->display.settings));
         last = now;
     }
-    tb_window_close(&window);
-    return ok;
+    return true;
 }
 
 static bool play_headless(game *g) {
@@ -182,13 +198,17 @@ static bool play_headless(game *g) {
 }
 
 static bool take_screenshot(game *g, const char *path) {
-    tb_picture picture;
-    tb_error err;
-    bool ok = (tb_picture_create(&picture, &g->display.settings, &g->files.reader, &err) ||
-               fail(path, err.message)) &&
-              draw(g, &picture.canvas, 1) &&
-              (tb_picture_save(&picture, path, &err) || fail(path, err.message));
-    tb_picture_release(&picture);
+    tb_error err, cause;
+    tb_vec size = tb_window_first_size(&g->display.settings);
+    tb_image *picture = tb_image_create((int)size.x, (int)size.y, &err);
+    if (!picture) return fail(path, err.message);
+    tb_raster raster = tb_raster_on(picture, &g->display.raster);
+    bool ok = draw(g, &raster.device, 1, 1);
+    if (ok && !tb_image_save(picture, path, true, &cause)) {
+        tb_error_set(&err, "cannot save the screenshot: %s", cause.message);
+        ok = fail(path, err.message);
+    }
+    tb_image_release(picture);
     return ok;
 }
 
@@ -204,8 +224,7 @@ static bool do_without_display(tb_command *command, const char *reason) {
 }
 
 int tb_run_game(const tb_command *command) {
-    game g = {.command = *command,
-              .display = {.settings = {.width = 800, .height = 600, .scale = 1}, .zoom = 1}};
+    game g = {.command = *command};
     if (!tb_game_files_open(&g.files, command)) return TB_EXIT_FAILED;
     setvbuf(stdout, NULL, _IOLBF, 0); /* So that nothing printed is lost if we are cut short. */
     tb_interrupt_install(notice_interrupt);
@@ -219,9 +238,8 @@ int tb_run_game(const tb_command *command) {
     char here[TB_PATH_SIZE];
     if (ok && unasked && getcwd(here, sizeof here))
         fprintf(stderr, "tumble: wrote a screenshot to %s/%s\n", here, g.command.screenshot);
-    running = NULL;
-    if (g.L) lua_close(g.L);
-    tb_fields_release(tb_window_fields, &g.display.settings);
+    stop(&g);
+    if (!g.command.headless) tb_window_close(&g.window);
     tb_game_files_close(&g.files);
     return tb_interrupt_status() ? tb_interrupt_status() : ok ? g.host.status : TB_EXIT_FAILED;
 }

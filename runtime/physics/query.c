@@ -199,3 +199,34 @@ bool tb_query_cast(const tb_query *query, const tb_body *body, tb_vec from, tb_v
                    tb_hits *out) {
     return run_probe(query, stops_probe, body, from, tb_sub(to, from), out);
 }
+
+/* A branch that awaits refitting may hold anything. */
+static void visit_nearby(const tb_sim *sim, const tb_tree *tree, int index, tb_box box,
+                         void (*visit)(tb_body *, void *), void *context) {
+    const tb_node *node = &tree->nodes.items[index];
+    if (!(node->height && (node->marks & TB_NODE_STALE)) && !tb_box_meets(node->box, box)) return;
+    if (!node->height) {
+        visit(tb_sim_body_at(sim, tb_sim_shape_at(sim, node->child[0])->body)->owner, context);
+        return;
+    }
+    for (int i = 0; i < 2; i++) visit_nearby(sim, tree, node->child[i], box, visit, context);
+}
+
+/* The trees answer for what is at rest. What has just moved or been edited may be anywhere. */
+void tb_query_nearby(const tb_engine *engine, tb_bounds region,
+                     void (*visit)(tb_body *body, void *context), void *context) {
+    const tb_sim *sim = &engine->sim;
+    const tb_tree *trees[] = {&sim->state.fixed, &sim->state.moving};
+    const tb_ints *lists[] = {&sim->state.awake, &sim->state.edited};
+    const double far = 1e30;
+    tb_box box = tb_box_of(
+        (tb_bounds){{tb_clamp(region.min.x, -far, far), tb_clamp(region.min.y, -far, far)},
+                    {tb_clamp(region.max.x, -far, far), tb_clamp(region.max.y, -far, far)}});
+    for (int i = 0; i < 2; i++) {
+        if (trees[i]->root) visit_nearby(sim, trees[i], trees[i]->root, box, visit, context);
+        for (int at = 0; at < lists[i]->count; at++) {
+            int body = lists[i]->items[at];
+            if (body) visit(tb_sim_body_at(sim, body)->owner, context);
+        }
+    }
+}

@@ -37,3 +37,9 @@ bool tb_query_ray(const tb_query *query, tb_vec from, tb_vec to, tb_hits *out);
  * heading further in. */
 bool tb_query_cast(const tb_query *query, const tb_body *body, tb_vec from, tb_vec to,
                    tb_hits *out);
+
+/* For drawing: visits at least every body of the world that has a shape in `region` at any time in
+ * the last step, and some more than once. Unlike the rest it leaves the simulation exactly as it
+ * is, so how often it is called can change no result. */
+void tb_query_nearby(const tb_engine *engine, tb_bounds region,
+                     void (*visit)(tb_body *body, void *context), void *context);

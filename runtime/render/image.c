@@ -1,67 +1,146 @@
-#include "render/canvas.h"
+#include "render/image.h"
+
+#include "core/memory.h"
 
 #include <SDL_image.h>
-#include <stdio.h>
+#include <errno.h>
 #include <string.h>
 
-/* The software renderer turns an image by making a copy of it at full size. */
-#define LARGEST_SIDE 16384.0
-
-void tb_images_release(tb_canvas *canvas) {
-    for (int i = 0; i < canvas->images.count; i++) {
-        tb_text_release(canvas->images.items[i].path);
-        if (canvas->images.items[i].texture) SDL_DestroyTexture(canvas->images.items[i].texture);
-    }
-    TB_RELEASE(canvas->images);
+static bool check_size(int64_t width, int64_t height, tb_error *err) {
+    if (width <= TB_MAX_IMAGE_SIDE && height <= TB_MAX_IMAGE_SIDE &&
+        width * height <= TB_MAX_IMAGE_PIXELS)
+        return true;
+    return TB_FAIL(err, "%lld by %lld pixels is too large (the limit is %d a side, and %d in all)",
+                   (long long)width, (long long)height, TB_MAX_IMAGE_SIDE, TB_MAX_IMAGE_PIXELS);
 }
 
-static struct tb_image load(const tb_canvas *canvas, tb_text *path) {
-    struct tb_image image = {.path = tb_text_retain(path)};
-    tb_error err;
-    tb_text *bytes = canvas->reader->read(canvas->reader, path->chars, &err);
-    if (bytes) {
-        image.texture = IMG_LoadTexture_RW(canvas->renderer,
-                                           SDL_RWFromConstMem(bytes->chars, bytes->length), true);
-        if (image.texture)
-            SDL_QueryTexture(image.texture, NULL, NULL, &image.width, &image.height);
-        else
-            tb_error_set(&err, "this is not an image that can be read (%s)", SDL_GetError());
+tb_image *tb_image_create(int width, int height, tb_error *err) {
+    if (width < 1 || height < 1) {
+        tb_error_set(err, "it has no pixels");
+        return NULL;
     }
-    char whole[TB_PATH_SIZE];
-    if (!image.texture && tb_path_join(canvas->reader->root, path->chars, whole))
-        fprintf(stderr, "%s: warning: %s\n", whole, err.message);
-    tb_text_release(bytes);
+    if (!check_size(width, height, err)) return NULL;
+    tb_image *image = tb_alloc(sizeof *image + sizeof(tb_pixel) * (size_t)width * (size_t)height);
+    if (image)
+        *image = (tb_image){.references = 1, .width = width, .height = height, .density = 1};
+    else
+        tb_error_set(err, "out of memory");
     return image;
 }
 
-static const struct tb_image *find(tb_canvas *canvas, tb_text *path) {
-    for (int i = 0; i < canvas->images.count; i++) {
-        const struct tb_image *image = &canvas->images.items[i];
-        if (image->path->length == path->length && strcmp(image->path->chars, path->chars) == 0)
-            return image;
-    }
-    return TB_PUSH(canvas->images, load(canvas, path))
-               ? &canvas->images.items[canvas->images.count - 1]
-               : NULL;
+tb_image *tb_image_retain(tb_image *image) {
+    image->references++;
+    return image;
 }
 
-bool tb_canvas_image(tb_canvas *canvas, tb_text *path, tb_pose pose, tb_vec scale, tb_vec anchor,
-                     double opacity) {
-    const struct tb_image *image = find(canvas, path);
-    if (!image || !image->texture) return false;
-    tb_vec size =
-        tb_mul(tb_stretch((tb_vec){image->width, image->height}, scale), canvas->view.scale);
-    tb_vec to_middle = tb_turn_by(tb_stretch(tb_sub((tb_vec){0.5, 0.5}, anchor), size), pose.angle);
-    tb_vec middle = tb_add(tb_view_apply(canvas->view, pose.position), to_middle);
-    double reach = tb_length(size) / 2;
-    if (reach > LARGEST_SIDE / 2 || !tb_bounds_meet(tb_bounds_around(middle, reach), canvas->area))
-        return true;
-    SDL_FRect to = {(float)(middle.x - fabs(size.x) / 2), (float)(middle.y - fabs(size.y) / 2),
-                    (float)fabs(size.x), (float)fabs(size.y)};
-    int flip = (size.x < 0 ? SDL_FLIP_HORIZONTAL : 0) | (size.y < 0 ? SDL_FLIP_VERTICAL : 0);
-    SDL_SetTextureBlendMode(image->texture, SDL_BLENDMODE_BLEND);
-    SDL_SetTextureAlphaMod(image->texture, (Uint8)lround(255 * opacity));
-    SDL_RenderCopyExF(canvas->renderer, image->texture, NULL, &to,
-                      fmod(pose.angle * 180 / TB_PI, 360), NULL, (SDL_RendererFlip)flip);
+void tb_image_release(tb_image *image) {
+    if (!image || --image->references) return;
+    for (int i = 0; i < 2; i++)
+        if (image->textures[i]) SDL_DestroyTexture(image->textures[i]);
+    tb_image_release(image->keyed);
+    tb_free(image);
+}
+
+tb_image *tb_image_keyed(tb_image *image, tb_color key) {
+    enum { MOST_COPIES = 4 };
+    tb_pixel clear = tb_pixel_of((tb_color){key.r, key.g, key.b, 255}, 1);
+    tb_image **link = &image->keyed;
+    int copies = 0;
+    for (; *link; link = &(*link)->keyed, copies++)
+        if ((*link)->key == clear) return *link;
+    tb_error err;
+    if (copies == MOST_COPIES || image->drawn) return image;
+    tb_image *copy = *link = tb_image_create(image->width, image->height, &err);
+    if (!copy) return image;
+    copy->key = clear;
+    copy->filter = image->filter;
+    for (int i = 0; i < image->width * image->height; i++)
+        copy->pixels[i] = image->pixels[i] == clear ? 0 : image->pixels[i];
+    return copy;
+}
+
+tb_image *tb_image_from_surface(void *sdl_surface, tb_error *err) {
+    SDL_Surface *surface = sdl_surface;
+    tb_image *image = tb_image_create(surface->w, surface->h, err);
+    if (!image) return NULL;
+    SDL_Surface *plain = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGBA32, 0);
+    if (!plain) {
+        tb_error_set(err, "%s", SDL_GetError());
+        tb_image_release(image);
+        return NULL;
+    }
+    tb_pixel *out = image->pixels;
+    for (int y = 0; y < plain->h; y++) {
+        const tb_color *row = (const tb_color *)((const char *)plain->pixels + y * plain->pitch);
+        for (int x = 0; x < plain->w; x++) *out++ = tb_pixel_of(row[x], 1);
+    }
+    SDL_FreeSurface(plain);
+    return image;
+}
+
+static int64_t big_endian(const uint8_t *bytes, int count) {
+    int64_t value = 0;
+    for (int i = 0; i < count; i++) value = value << 8 | bytes[i];
+    return value;
+}
+
+/* A few bytes of PNG or JPEG can unpack to gigabytes, so their headers are asked first. */
+static bool check_header(const uint8_t *bytes, int length, tb_error *err) {
+    if (length >= 24 && memcmp(bytes, "\x89PNG", 4) == 0 && memcmp(bytes + 12, "IHDR", 4) == 0)
+        return check_size(big_endian(bytes + 16, 4), big_endian(bytes + 20, 4), err);
+    if (length < 2 || big_endian(bytes, 2) != 0xffd8) return true;
+    for (int64_t at = 2; at + 9 <= length && bytes[at] == 0xff;
+         at += 2 + big_endian(bytes + at + 2, 2))
+        if (bytes[at + 1] >= 0xc0 && bytes[at + 1] <= 0xc2)
+            return check_size(big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2), err);
     return true;
+}
+
+tb_image *tb_image_load(const tb_reader *reader, const char *path, tb_error *err) {
+    tb_text *file = reader->read(reader, path, err);
+    tb_image *image = NULL;
+    if (file && check_header((const uint8_t *)file->chars, file->length, err)) {
+        SDL_Surface *surface =
+            file->length ? IMG_Load_RW(SDL_RWFromConstMem(file->chars, file->length), true) : NULL;
+        if (surface)
+            image = tb_image_from_surface(surface, err);
+        else
+            tb_error_set(err, "this is not an image that can be read (%s)",
+                         file->length ? SDL_GetError() : "it is empty");
+        SDL_FreeSurface(surface);
+    }
+    tb_text_release(file);
+    return image;
+}
+
+static uint8_t unmultiplied(uint32_t channel, uint32_t alpha) {
+    return (uint8_t)(channel >= alpha ? 255 : (channel * 255 + alpha / 2) / alpha);
+}
+
+tb_color tb_pixel_color(tb_pixel pixel) {
+    uint32_t a = pixel >> 24;
+    if (!a) return (tb_color){0};
+    return (tb_color){unmultiplied(pixel >> 16 & 255, a), unmultiplied(pixel >> 8 & 255, a),
+                      unmultiplied(pixel & 255, a), (uint8_t)a};
+}
+
+bool tb_image_save(const tb_image *image, const char *path, bool opaque, tb_error *err) {
+    size_t size = opaque ? 3 : 4;
+    SDL_Surface *surface =
+        SDL_CreateRGBSurfaceWithFormat(0, image->width, image->height, 8 * (int)size,
+                                       opaque ? SDL_PIXELFORMAT_RGB24 : SDL_PIXELFORMAT_RGBA32);
+    if (!surface) return TB_NO_MEMORY(err);
+    const tb_pixel *pixel = image->pixels;
+    for (int y = 0; y < image->height; y++) {
+        char *out = (char *)surface->pixels + y * surface->pitch;
+        for (int x = 0; x < image->width; x++, out += size) {
+            tb_color color = tb_pixel_color(*pixel++ | (opaque ? 0xff000000 : 0));
+            memcpy(out, &color, size);
+        }
+    }
+    errno = 0;
+    bool saved = IMG_SavePNG(surface, path) == 0 ||
+                 TB_FAIL(err, "%s", errno ? strerror(errno) : SDL_GetError());
+    SDL_FreeSurface(surface);
+    return saved;
 }

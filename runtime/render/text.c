@@ -1,99 +1,71 @@
-/* Each line of text is rendered once, in white, to a texture that is tinted when drawn. */
-#include "core/embed.h"
-#include "render/canvas.h"
+#include "render/text.h"
 
-#include <SDL_ttf.h>
 #include <string.h>
 
-TB_EMBED(default_font, TB_FONT_FILE);
-
-/* A line takes the slot that its hash names, or the older of that and the next. */
-enum { SLOTS = 256, LARGEST_SIZE = 512, LONGEST_LINE = 1024 };
-
-typedef struct line {
-    uint64_t key;
-    unsigned long used;
-    SDL_Texture *texture;
-    int width, height;
-} line;
-
-typedef struct tb_text_cache {
-    TTF_Font *font;
-    int size;
-    unsigned long clock;
-    line lines[SLOTS];
-} tb_text_cache;
-
-void tb_text_cache_destroy(tb_text_cache *cache) {
-    if (!cache) return;
-    for (int i = 0; i < SLOTS; i++)
-        if (cache->lines[i].texture) SDL_DestroyTexture(cache->lines[i].texture);
-    TTF_CloseFont(cache->font);
-    TTF_Quit();
-    tb_free(cache);
+tb_fonts *tb_painter_fonts(tb_painter *painter) {
+    if (!painter->fonts) painter->fonts = tb_fonts_create(painter->library.reader);
+    return painter->fonts;
 }
 
-static tb_text_cache *create_cache(int size) {
-    if (TTF_Init() != 0) return NULL;
-    TTF_Font *font =
-        TTF_OpenFontRW(SDL_RWFromConstMem(default_font, (int)((uintptr_t)default_font_end -
-                                                              (uintptr_t)default_font)),
-                       true, size);
-    tb_text_cache *cache = font ? tb_alloc(sizeof *cache) : NULL;
-    if (cache) {
-        cache->font = font;
-        cache->size = size;
-        return cache;
-    }
-    if (font) TTF_CloseFont(font);
-    TTF_Quit();
-    return NULL;
+static bool fits(tb_fonts *fonts, const char *begin, const char *end, const tb_lettering *how) {
+    return end - begin <= TB_LONGEST_LINE &&
+           tb_fonts_width(fonts, begin, (size_t)(end - begin), how->type) <= how->wrap;
 }
 
-static const line *find_line(tb_canvas *canvas, const char *text, size_t length, int size) {
-    tb_text_cache *cache = canvas->text;
-    uint64_t key = tb_hash_bytes(TB_HASH_START + (uint64_t)size, text, length);
-    line *slot = &cache->lines[key % SLOTS], *other = &cache->lines[(key + 1) % SLOTS];
-    if (other->key == key || (slot->key != key && other->used < slot->used)) slot = other;
-    if (slot->key != key) {
-        char copy[LONGEST_LINE + 1] = {0};
-        memcpy(copy, text, length);
-        if (cache->size != size) TTF_SetFontSize(cache->font, cache->size = size);
-        SDL_Surface *surface =
-            TTF_RenderUTF8_Blended(cache->font, copy, (SDL_Color){255, 255, 255, 255});
-        if (slot->texture) SDL_DestroyTexture(slot->texture);
-        *slot = (line){.key = key};
-        if (surface)
-            *slot = (line){key, 0, SDL_CreateTextureFromSurface(canvas->renderer, surface),
-                           surface->w, surface->h};
-        SDL_FreeSurface(surface);
-    }
-    slot->used = ++cache->clock;
-    return slot;
+static const char *after_character(const char *at) {
+    for (at++; (*at & 0xc0) == 0x80;) at++;
+    return at;
 }
 
-void tb_canvas_text(tb_canvas *canvas, const char *text, tb_vec at, double size, tb_align align,
-                    tb_color color) {
-    size *= canvas->view.scale;
-    if (size < 1 || size > 8 * LARGEST_SIZE) return;
-    int rendered = tb_mini((int)lround(size), LARGEST_SIZE);
-    double stretch = size > LARGEST_SIZE ? size / LARGEST_SIZE : 1;
-    if (!canvas->text && !(canvas->text = create_cache(rendered))) return;
-    for (at = tb_view_apply(canvas->view, at); *text && at.y < canvas->area.max.y;
-         at.y += 1.25 * size) {
-        size_t length = strcspn(text, "\n");
-        const line *found =
-            length && at.y + 2 * size > canvas->area.min.y
-                ? find_line(canvas, text, length < LONGEST_LINE ? length : LONGEST_LINE, rendered)
-                : NULL;
-        text += length + (text[length] != '\0');
-        if (!found || !found->texture) continue;
-        double width = found->width * stretch, left = round(at.x - width * (int)align / 2);
-        if (left > canvas->area.max.x || left + width < canvas->area.min.x) continue;
-        SDL_SetTextureColorMod(found->texture, color.r, color.g, color.b);
-        SDL_SetTextureAlphaMod(found->texture, color.a);
-        SDL_RenderCopyF(canvas->renderer, found->texture, NULL,
-                        &(SDL_FRect){(float)left, (float)round(at.y), (float)width,
-                                     (float)(found->height * stretch)});
+static const char *after_word(const char *at) {
+    at += strspn(at, " ");
+    return at + strcspn(at, " \n");
+}
+
+tb_text_line tb_text_break(tb_fonts *fonts, const char *text, const tb_lettering *how) {
+    const char *end = how->wrap > 0 ? text : text + strcspn(text, "\n");
+    while (*end && *end != '\n' && fits(fonts, text, after_word(end), how)) end = after_word(end);
+    if (end == text && *end && *end != '\n')
+        for (end = after_character(text);
+             *end && *end != '\n' && fits(fonts, text, after_character(end), how);)
+            end = after_character(end);
+    const char *next = end + strspn(end, " ");
+    return (tb_text_line){text, end, *next ? next + (*next == '\n') : NULL};
+}
+
+/* `pixel` is the size of one of the image's, before the transform. */
+static void draw_line(tb_painter *painter, tb_line_image line, tb_vec at, double align,
+                      double pixel, tb_ink ink) {
+    tb_area_px all = {0, 0, line.image->width, line.image->height};
+    /* Whole pixels from the place, so that an outline and its letters round alike. */
+    tb_vec corner = {-floor((all.right - 2 * line.outline) * align) - line.outline, -line.outline};
+    pixel /= line.shrink;
+    ink.image = line.image;
+    tb_painter_sprite(painter, ink, all,
+                      tb_affine_scaling(tb_mul((tb_vec){all.right, all.bottom}, pixel),
+                                        tb_add_scaled(at, corner, pixel)));
+}
+
+void tb_painter_text(tb_painter *painter, const char *text, tb_vec at, const tb_lettering *how,
+                     tb_ink ink) {
+    tb_fonts *fonts = tb_painter_fonts(painter);
+    tb_type_style type = how->type;
+    double zoom = tb_affine_zoom(painter->pen.transform), drop = how->spacing * type.size;
+    tb_bounds visible = tb_bounds_grow(tb_painter_visible(painter), 2 * type.size + type.outline);
+    type.size *= zoom;
+    type.outline *= zoom;
+    if (!fonts || !(type.size >= 1 && type.size <= 64 * TB_LARGEST_TEXT)) return;
+    double pixel = tb_max(type.size / TB_LARGEST_TEXT, 1) / zoom;
+    for (const char *rest = text; how->align.y > 0 && rest;
+         rest = tb_text_break(fonts, rest, how).next)
+        at.y -= how->align.y * (rest == text ? TB_LINE_SPACING * how->type.size : drop);
+    while (text && at.y < visible.max.y) {
+        tb_text_line line = tb_text_break(fonts, text, how);
+        if (line.end > text && at.y > visible.min.y) {
+            tb_line_image look = tb_fonts_render(fonts, text, (size_t)(line.end - text), type);
+            if (look.image) draw_line(painter, look, at, how->align.x, pixel, ink);
+        }
+        text = line.next;
+        at.y += drop;
     }
 }

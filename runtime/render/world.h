@@ -1,11 +1,33 @@
+/* Drawing bodies and constraints as their `render` options say. */
 #pragma once
 
-#include "physics/composite.h"
-#include "render/canvas.h"
+#include "render/cull.h"
+#include "render/painter.h"
 
-/* Draws all under `composite` as its `render` options say, `blend` of the way through the last
- * step. Lower layers go first; within one, bodies and then constraints, each in list order. */
-void tb_draw_composite(tb_canvas *canvas, tb_composite *composite, double blend);
+typedef struct tb_world_look {
+    double blend; /* How far through the last step. */
+    double min_layer, max_layer;
+    bool wireframes; /* Thin outlines in place of fills and sprites. */
+} tb_world_look;
 
-/* Fills a geometry's polygons and round shapes. */
-void tb_draw_filled(tb_canvas *canvas, const tb_geometry *geometry, tb_pose pose, tb_color color);
+/* Scratch, kept between frames. All zeros is a new one. */
+typedef struct tb_world_memory {
+    tb_cull cull;
+    TB_ARRAY(struct tb_world_item {
+        void (*draw)(tb_painter * painter, const void *object, const tb_world_look *look);
+        const void *object;
+    })
+    items;
+    TB_ARRAY(uint64_t) order;
+} tb_world_memory;
+
+void tb_world_memory_release(tb_world_memory *memory);
+
+/* Draws all under `composite`. Lower layers go first; within one, bodies and then constraints, each
+ * in list order. */
+void tb_draw_composite(tb_painter *painter, tb_world_memory *memory, tb_composite *composite,
+                       const tb_world_look *look);
+
+/* For the rest of render/: each kind of item. */
+void tb_draw_body(tb_painter *painter, const void *body, const tb_world_look *look);
+void tb_draw_constraint(tb_painter *painter, const void *constraint, const tb_world_look *look);

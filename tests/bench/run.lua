@@ -54,7 +54,7 @@ local function box2d(level)
   return function() return tonumber(M.output(("%s/box2d_peer %d <%s"):format(M.build, STEPS, path))) end
 end
 
-local benchmarks = {}
+local benchmarks = { draw = require("tests.bench.drawing") }
 
 function benchmarks.step()
   M.heading("Scene", "Bodies", "ms a step", "Over Box2D 3", "Two threads, times faster", "% broad, narrow, solve, move")
@@ -200,6 +200,6 @@ function benchmarks.memory()
   end
 end
 
-for _, name in ipairs(#arg > 0 and arg or { "step", "scale", "lua", "tree", "load", "sleep", "memory" }) do
+for _, name in ipairs(#arg > 0 and arg or { "step", "scale", "lua", "draw", "tree", "load", "sleep", "memory" }) do
   assert(benchmarks[name], "there is no benchmark called " .. name)()
 end

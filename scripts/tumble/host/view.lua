@@ -1,19 +1,83 @@
 -- What the loop needs of the window, the camera and drawing.
 local camera = require("tumble.host.camera")
+local check = require("tumble.check")
+local clock = require("tumble.host.graphics.clock")
+local colors = require("tumble.host.graphics.colors")
 local display = require("tumble.host.display")
-local tumble = require("tumble.native").tumble
+local native = require("tumble.native")
+local particles = require("tumble.host.graphics.particles")
+local sheets = require("tumble.host.graphics.sheets")
 
-local view = { beginStep = camera.beginStep, endStep = camera.endStep }
+local tumble = native.tumble
+
+---@class tumble.Graphics
+local graphics = tumble.graphics
+
+local view = {}
+
+---What is to be drawn over this frame. Nil between frames.
+---@type fun(width: number, height: number)[]?
+local overlays
+
+---Calls `fn` once the rest of the frame is drawn, to draw over the whole window in its own units.
+---@param fn fun(width: number, height: number)
+function graphics.overlay(fn)
+  check.type("graphics.overlay", 1, "fn", fn, "function")
+  if not overlays then return native.raise("graphics.overlay: this works only inside tumble.draw") end
+  overlays[#overlays + 1] = fn
+end
+
+---Draws a frame, as `--screenshot` would, and gives it as a canvas.
+---@return tumble.Image
+function graphics.capture()
+  return display.capture(function() require("tumble.host.game").draw(1) end)
+end
+
+---Reads an image, a sheet or a font again, if it is in use. If that fails, the old one stays.
+---@param path string
+---@return boolean ok
+---@return string? problem
+function graphics.reload(path)
+  check.type("graphics.reload", 1, "path", path, "string")
+  local problem = display.reload(path)
+  if problem then return false, require("tumble.host.files").describe(path) .. ": " .. problem end
+  return sheets.reload(path)
+end
 
 ---Adds the modules that are written in Lua to `tumble`.
-function view.install() tumble.camera = camera.api end
+function view.install()
+  tumble.camera = camera.api
+  graphics.rgb, graphics.mix, graphics.gradient = colors.rgb, colors.mix, colors.gradient
+  graphics.bitmap, graphics.particles = colors.bitmap, particles.create
+  graphics.loadSheet, graphics.sprite = sheets.load, sheets.draw
+end
+
+function view.endStep()
+  if tumble.paused then return end
+  camera.endStep()
+  clock.advance()
+end
+
+local function endFrame()
+  overlays, clock.blend = nil, 1
+  camera.endFrame()
+end
+
+function view.beginStep()
+  endFrame() -- In case an error cut it short.
+  camera.beginStep()
+end
 
 ---@param blend number How far the frame is from the last step to the next.
 ---@param draw fun() Draws the game.
 function view.frame(blend, draw)
-  camera.prepare(blend)
-  display.beginFrame(tumble.engine, tumble.paused and 1 or blend)
-  draw()
+  overlays, clock.blend = {}, tumble.paused and 1 or blend
+  camera.beginFrame(clock.blend)
+  display.drawView(tumble.engine, clock.blend, clock.steps, draw)
+  for _, overlay in ipairs(overlays) do
+    display.drawOverlay(overlay)
+  end
+  endFrame()
 end
 
 return view

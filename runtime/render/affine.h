@@ -1,0 +1,46 @@
+/* Transforms of the plane that keep parallel lines parallel. */
+#pragma once
+
+#include "core/maths.h"
+
+/* A point p goes to origin + p.x * x + p.y * y. */
+typedef struct tb_affine {
+    tb_vec x, y, origin;
+} tb_affine;
+
+static inline tb_affine tb_affine_scaling(tb_vec scale, tb_vec origin) {
+    return (tb_affine){{scale.x, 0}, {0, scale.y}, origin};
+}
+static inline tb_affine tb_affine_of(tb_pose pose, tb_vec scale) {
+    tb_rot turn = pose.angle == 0 ? (tb_rot){1, 0} : tb_rot_of(pose.angle);
+    return (tb_affine){
+        {turn.c * scale.x, turn.s * scale.x}, {-turn.s * scale.y, turn.c * scale.y}, pose.position};
+}
+static inline tb_vec tb_affine_turn(tb_affine a, tb_vec v) {
+    return tb_add_scaled(tb_mul(a.x, v.x), a.y, v.y);
+}
+static inline tb_vec tb_affine_apply(tb_affine a, tb_vec p) {
+    return tb_add(a.origin, tb_affine_turn(a, p));
+}
+/* `inner` and then `outer`. */
+static inline tb_affine tb_affine_join(tb_affine outer, tb_affine inner) {
+    return (tb_affine){tb_affine_turn(outer, inner.x), tb_affine_turn(outer, inner.y),
+                       tb_affine_apply(outer, inner.origin)};
+}
+/* Not finite if `a` flattens the plane. */
+static inline tb_affine tb_affine_inverse(tb_affine a) {
+    double k = 1 / tb_cross(a.x, a.y);
+    tb_affine inverse = {{a.y.y * k, -a.x.y * k}, {-a.y.x * k, a.x.x * k}, {0, 0}};
+    inverse.origin = tb_mul(tb_affine_turn(inverse, a.origin), -1);
+    return inverse;
+}
+/* How much it enlarges lengths, on average. */
+static inline double tb_affine_zoom(tb_affine a) { return sqrt(fabs(tb_cross(a.x, a.y))); }
+
+static inline tb_bounds tb_affine_bounds(tb_affine a, tb_bounds b) {
+    tb_vec half = tb_mul(tb_sub(b.max, b.min), 0.5);
+    tb_vec middle = tb_affine_apply(a, tb_add(b.min, half));
+    tb_vec reach = {fabs(a.x.x * half.x) + fabs(a.y.x * half.y),
+                    fabs(a.x.y * half.x) + fabs(a.y.y * half.y)};
+    return (tb_bounds){tb_sub(middle, reach), tb_add(middle, reach)};
+}

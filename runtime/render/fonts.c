@@ -1,0 +1,266 @@
+/* Each line of text is rendered once, in white and at the size in pixels that it will have, to an
+ * image that is tinted when drawn. */
+#include "render/fonts.h"
+
+#include "core/embed.h"
+#include "core/maths.h"
+#include "core/memory.h"
+
+#include <SDL_ttf.h>
+#include <string.h>
+
+/* A build with a font of its own may have no others. */
+#ifndef TB_MONO_FONT_FILE
+#define TB_MONO_FONT_FILE TB_FONT_FILE
+#endif
+TB_EMBED(sans_font, TB_FONT_FILE);
+TB_EMBED(mono_font, TB_MONO_FONT_FILE);
+#ifdef TB_BOLD_FONT_FILE
+TB_EMBED(bold_font, TB_BOLD_FONT_FILE);
+#endif
+
+enum {
+    /* A line takes the slot that its hash names, or the older of that and the next. */
+    LINE_SLOTS = 2048,
+    MEASURE_SLOTS = 4096,
+    FACE_SLOTS = 24,
+    LINE_BUDGET = 64 << 20, /* Bytes. */
+    WIDEST_LINE = 8192,     /* A wider one is rendered smaller and stretched. */
+    MEASURING_SIZE = 128,
+    SIZE_STEPS = 4, /* To a pixel. */
+};
+
+/* A font at one size and weight. Opening one costs far more than using it. */
+typedef struct cut {
+    int font, steps, outline, bold, jagged;
+} cut;
+
+typedef struct face {
+    cut cut;
+    unsigned long used;
+    TTF_Font *ttf;
+} face;
+
+typedef struct line {
+    uint64_t key;
+    unsigned long used;
+    tb_line_image look;
+} line;
+
+typedef struct measure {
+    uint64_t key;
+    int width;
+} measure;
+
+typedef struct font_file {
+    tb_text *path, *bytes;
+} font_file;
+
+struct tb_fonts {
+    const tb_reader *reader;
+    TB_ARRAY(font_file) files;
+    unsigned long clock;
+    size_t line_bytes;
+    face faces[FACE_SLOTS];
+    line lines[LINE_SLOTS];
+    measure measures[MEASURE_SLOTS];
+};
+
+tb_fonts *tb_fonts_create(const tb_reader *reader) {
+    if (TTF_Init() != 0) return NULL;
+    tb_fonts *fonts = tb_alloc(sizeof *fonts);
+    if (fonts)
+        fonts->reader = reader;
+    else
+        TTF_Quit();
+    return fonts;
+}
+
+static void forget_line(tb_fonts *fonts, line *l) {
+    fonts->line_bytes -= tb_image_bytes(l->look.image);
+    tb_image_release(l->look.image);
+    *l = (line){0};
+}
+
+static void forget_lines(tb_fonts *fonts) {
+    for (int i = 0; i < LINE_SLOTS; i++) forget_line(fonts, &fonts->lines[i]);
+}
+
+static void forget_all(tb_fonts *fonts) {
+    forget_lines(fonts);
+    memset(fonts->measures, 0, sizeof fonts->measures);
+    for (int i = 0; i < FACE_SLOTS; i++) {
+        if (fonts->faces[i].ttf) TTF_CloseFont(fonts->faces[i].ttf);
+        fonts->faces[i] = (face){0};
+    }
+}
+
+void tb_fonts_destroy(tb_fonts *fonts) {
+    if (!fonts) return;
+    forget_all(fonts);
+    for (int i = 0; i < fonts->files.count; i++) {
+        tb_text_release(fonts->files.items[i].path);
+        tb_text_release(fonts->files.items[i].bytes);
+    }
+    TB_RELEASE(fonts->files);
+    tb_free(fonts);
+    TTF_Quit();
+}
+
+/* The bytes must outlive the result. */
+static TTF_Font *open_font(const char *begin, const char *end, int steps) {
+    SDL_RWops *stream = SDL_RWFromConstMem(begin, (int)((uintptr_t)end - (uintptr_t)begin));
+    return stream ? TTF_OpenFontDPIRW(stream, true, steps, 72 / SIZE_STEPS, 72 / SIZE_STEPS) : NULL;
+}
+
+static tb_text *read_font(const tb_fonts *fonts, const char *path, tb_error *err) {
+    tb_text *bytes = fonts->reader->read(fonts->reader, path, err);
+    if (!bytes) return NULL;
+    TTF_Font *trial = open_font(bytes->chars, bytes->chars + bytes->length, 16 * SIZE_STEPS);
+    if (trial) {
+        TTF_CloseFont(trial);
+        return bytes;
+    }
+    tb_error_set(err, "this is not a font that can be read");
+    tb_text_release(bytes);
+    return NULL;
+}
+
+static int number_of(const tb_fonts *fonts, const char *tidied) {
+    for (int i = 0; i < fonts->files.count; i++)
+        if (strcmp(fonts->files.items[i].path->chars, tidied) == 0) return i + 1;
+    return 0;
+}
+
+int tb_fonts_load(tb_fonts *fonts, const char *path, tb_error *err) {
+    char tidied[TB_PATH_SIZE];
+    if (!tb_path_join("", path, tidied)) return TB_FAIL(err, "the path is too long");
+    if (number_of(fonts, tidied)) return number_of(fonts, tidied);
+    font_file file = {.bytes = read_font(fonts, tidied, err)};
+    if (!file.bytes) return 0;
+    file.path = tb_text_create(tidied, strlen(tidied));
+    if (file.path && TB_PUSH(fonts->files, file)) return fonts->files.count;
+    tb_text_release(file.path);
+    tb_text_release(file.bytes);
+    return TB_NO_MEMORY(err);
+}
+
+bool tb_fonts_reload(tb_fonts *fonts, const char *path, tb_error *err) {
+    char tidied[TB_PATH_SIZE];
+    int number = tb_path_join("", path, tidied) ? number_of(fonts, tidied) : 0;
+    if (!number) return true;
+    tb_text *bytes = read_font(fonts, tidied, err);
+    if (!bytes) return false;
+    forget_all(fonts);
+    tb_text_replace(&fonts->files.items[number - 1].bytes, bytes);
+    return true;
+}
+
+static TTF_Font *open_cut(const tb_fonts *fonts, cut c) {
+    if (c.font == TB_FONT_MONO) return open_font(mono_font, mono_font_end, c.steps);
+    if (c.font > 0 && c.font <= fonts->files.count) {
+        const tb_text *bytes = fonts->files.items[c.font - 1].bytes;
+        return open_font(bytes->chars, bytes->chars + bytes->length, c.steps);
+    }
+#ifdef TB_BOLD_FONT_FILE
+    if (c.bold) return open_font(bold_font, bold_font_end, c.steps);
+#endif
+    return open_font(sans_font, sans_font_end, c.steps);
+}
+
+static TTF_Font *face_for(tb_fonts *fonts, cut wanted) {
+    face *oldest = fonts->faces;
+    for (face *f = fonts->faces; f < fonts->faces + FACE_SLOTS; f++) {
+        if (f->ttf && memcmp(&f->cut, &wanted, sizeof wanted) == 0) {
+            f->used = ++fonts->clock;
+            return f->ttf;
+        }
+        if (f->used < oldest->used) oldest = f;
+    }
+    TTF_Font *ttf = open_cut(fonts, wanted);
+    if (!ttf) return NULL;
+    /* Unhinted across, so that a line's width is in proportion to its size. */
+    TTF_SetFontHinting(ttf, wanted.jagged ? TTF_HINTING_MONO : TTF_HINTING_LIGHT_SUBPIXEL);
+    TTF_SetFontStyle(ttf, wanted.bold ? TTF_STYLE_BOLD : TTF_STYLE_NORMAL);
+    TTF_SetFontOutline(ttf, wanted.outline);
+    if (oldest->ttf) TTF_CloseFont(oldest->ttf);
+    *oldest = (face){wanted, ++fonts->clock, ttf};
+    return ttf;
+}
+
+static cut cut_for(tb_type_style style, double size) {
+    size = tb_clamp(size, 1, TB_LARGEST_TEXT);
+    double outline = style.outline > 0 ? tb_clamp(style.outline * size / style.size, 1, size) : 0;
+    double steps = style.jagged || size > 48 ? round(size) * SIZE_STEPS : round(size * SIZE_STEPS);
+    return (cut){style.font, (int)steps, (int)lround(outline), style.bold, style.jagged};
+}
+
+static uint64_t key_of(cut c, const char *text, size_t length) {
+    return tb_hash_bytes(tb_hash_bytes(TB_HASH_START, &c, sizeof c), text,
+                         length < TB_LONGEST_LINE ? length : TB_LONGEST_LINE);
+}
+
+/* Cuts a line that is too long between two characters. */
+static const char *copy_line(char out[TB_LONGEST_LINE + 1], const char *text, size_t length) {
+    if (length > TB_LONGEST_LINE)
+        for (length = TB_LONGEST_LINE; length && (text[length] & 0xc0) == 0x80;) length--;
+    for (size_t i = 0; i < length; i++)
+        out[i] = (char)((unsigned char)text[i] < ' ' ? ' ' : text[i]);
+    out[length] = '\0';
+    return out;
+}
+
+static int width_in(tb_fonts *fonts, cut c, const char *text) {
+    TTF_Font *ttf = face_for(fonts, c);
+    int width = 0;
+    return ttf && TTF_SizeUTF8(ttf, text, &width, NULL) == 0 ? width : 0;
+}
+
+double tb_fonts_width(tb_fonts *fonts, const char *text, size_t length, tb_type_style style) {
+    char copy[TB_LONGEST_LINE + 1];
+    style.outline = 0;
+    cut c = cut_for(style, style.jagged ? style.size : MEASURING_SIZE);
+    uint64_t key = key_of(c, text, length);
+    measure *known = &fonts->measures[key % MEASURE_SLOTS];
+    if (known->key != key)
+        *known = (measure){key, width_in(fonts, c, copy_line(copy, text, length))};
+    return known->width * style.size * SIZE_STEPS / c.steps;
+}
+
+static tb_line_image render(tb_fonts *fonts, const char *text, tb_type_style style, cut c) {
+    tb_line_image made = {.shrink = 1};
+    int width = width_in(fonts, c, text);
+    if (width > WIDEST_LINE) {
+        cut smaller = cut_for(style, (double)c.steps / SIZE_STEPS * WIDEST_LINE / width);
+        made.shrink = (double)smaller.steps / c.steps;
+        c = smaller;
+    }
+    TTF_Font *ttf = face_for(fonts, c);
+    if (!ttf || !width || TTF_FontHeight(ttf) > 8 * TB_LARGEST_TEXT) return made;
+    SDL_Color white = {255, 255, 255, 255};
+    SDL_Surface *surface = c.jagged ? TTF_RenderUTF8_Solid(ttf, text, white)
+                                    : TTF_RenderUTF8_Blended(ttf, text, white);
+    tb_error err;
+    made.image = surface ? tb_image_from_surface(surface, &err) : NULL;
+    SDL_FreeSurface(surface);
+    made.outline = c.outline;
+    if (made.image) made.image->filter = c.jagged ? TB_FILTER_NEAREST : TB_FILTER_LINEAR;
+    return made;
+}
+
+tb_line_image tb_fonts_render(tb_fonts *fonts, const char *text, size_t length,
+                              tb_type_style style) {
+    cut c = cut_for(style, style.size);
+    uint64_t key = key_of(c, text, length);
+    line *slot = &fonts->lines[key % LINE_SLOTS], *other = &fonts->lines[(key + 1) % LINE_SLOTS];
+    if (other->key == key || (slot->key != key && other->used < slot->used)) slot = other;
+    if (slot->key != key) {
+        char copy[TB_LONGEST_LINE + 1];
+        if (fonts->line_bytes > LINE_BUDGET) forget_lines(fonts);
+        forget_line(fonts, slot);
+        *slot = (line){key, .look = render(fonts, copy_line(copy, text, length), style, c)};
+        fonts->line_bytes += tb_image_bytes(slot->look.image);
+    }
+    slot->used = ++fonts->clock;
+    return slot->look;
+}

@@ -1,0 +1,36 @@
+/* Font files, and lines of UTF-8 measured and rendered with them. */
+#pragma once
+
+#include "render/image.h"
+
+typedef struct tb_fonts tb_fonts;
+
+enum { TB_FONT_MONO = -1, TB_FONT_SANS, TB_LONGEST_LINE = 1024, TB_LARGEST_TEXT = 512 };
+
+/* A font at one size, in pixels. */
+typedef struct tb_type_style {
+    int font; /* A built-in one, or from tb_fonts_load. */
+    bool bold, jagged;
+    double size, outline;
+} tb_type_style;
+
+/* White letters. */
+typedef struct tb_line_image {
+    tb_image *image; /* NULL if there is nothing to see. */
+    double shrink;   /* The size that it was rendered at, over the size that was asked for. */
+    int outline;     /* How far the image reaches beyond the plain letters, each way. */
+} tb_line_image;
+
+tb_fonts *tb_fonts_create(const tb_reader *reader); /* NULL if memory ran out. */
+void tb_fonts_destroy(tb_fonts *fonts);             /* Accepts NULL. */
+
+/* The number of the font at that path, which is read if it has not been; or 0. */
+int tb_fonts_load(tb_fonts *fonts, const char *path, tb_error *err);
+/* Reads a file again if it has been loaded. If that fails, the old font stays. */
+bool tb_fonts_reload(tb_fonts *fonts, const char *path, tb_error *err);
+
+/* Both ignore all past TB_LONGEST_LINE bytes. Widths are in proportion to the size, except for
+ * jagged letters, which are fitted to whole pixels. The image is borrowed until the next call. */
+double tb_fonts_width(tb_fonts *fonts, const char *text, size_t length, tb_type_style style);
+tb_line_image tb_fonts_render(tb_fonts *fonts, const char *text, size_t length,
+                              tb_type_style style);

@@ -1,0 +1,24 @@
+/* The device that draws through an SDL renderer. */
+#pragma once
+
+#include "physics/shape/polygon.h"
+#include "render/device.h"
+
+#include <SDL_render.h>
+
+typedef struct tb_gpu {
+    tb_device device;
+    SDL_Renderer *renderer; /* Owned. */
+    SDL_BlendMode blends[TB_BLEND_COUNT];
+    tb_area_px clip; /* As the renderer has it. */
+
+    TB_ARRAY(SDL_Vertex) vertices;
+    tb_points outline, out;
+    tb_ints pieces;
+} tb_gpu;
+
+/* False if the window can have no renderer that is fast and blends as we need. */
+bool tb_gpu_open(tb_gpu *gpu, SDL_Window *window);
+void tb_gpu_close(tb_gpu *gpu); /* Accepts all zeros. */
+/* Takes up the window's present size. */
+void tb_gpu_begin(tb_gpu *gpu);

@@ -1,0 +1,179 @@
+/* How one body or constraint looks. */
+#include "render/world.h"
+
+#include <string.h>
+
+#define SPRING_WIDTH 4.0
+#define ANCHOR_RADIUS 3.0
+#define HAIRLINE 1e-9 /* One pixel, at any zoom. */
+
+static const tb_color static_fill = {62, 70, 92, 255}, sensor_fill = {120, 220, 190, 56};
+static const tb_color terrain_line = {168, 178, 200, 255}, constraint_line = {226, 230, 240, 255};
+static const tb_color palette[] = {{239, 125, 87, 255}, {255, 205, 117, 255}, {114, 200, 130, 255},
+                                   {84, 168, 235, 255}, {178, 140, 232, 255}, {236, 118, 156, 255}};
+
+/* The colours of a shape, either of which may be transparent. */
+typedef struct coat {
+    tb_ink inside, edge;
+    double width;
+    bool spoke;
+} coat;
+
+static tb_color darker(tb_color c) {
+    return (tb_color){(uint8_t)(c.r * 5 / 8), (uint8_t)(c.g * 5 / 8), (uint8_t)(c.b * 5 / 8), c.a};
+}
+
+static tb_color default_fill(const tb_body *part, const tb_body *whole) {
+    if (part->state.settings.is_sensor || whole->state.settings.is_sensor) return sensor_fill;
+    if (whole->state.settings.is_static) return static_fill;
+    char number[TB_NUMBER_SIZE];
+    const char *id = tb_id_spell(whole->object.names.id, number);
+    return palette[(tb_hash_bytes(TB_HASH_START, id, strlen(id)) >> 8) % TB_COUNT_OF(palette)];
+}
+
+/* A part takes from its whole whatever it does not say itself. */
+static coat coat_of(const tb_body *part, const tb_body *whole, double zoom, double opacity) {
+    const tb_body_render *own = tb_body_render_of(part), *shared = tb_body_render_of(whole);
+    const tb_text *fill = own->fill ? own->fill : shared->fill,
+                  *stroke = own->stroke ? own->stroke : shared->stroke;
+    const tb_geometry *geometry = part->state.geometry;
+    bool is_line = geometry->area == 0, plain = !fill && !stroke;
+    double width = isnan(own->line_width) ? shared->line_width : own->line_width;
+    if (isnan(width))
+        width = plain && is_line                      ? 2
+                : stroke                              ? 1
+                : plain && geometry->inner * zoom > 3 ? HAIRLINE
+                                                      : 0;
+    tb_color inside = fill ? tb_field_color(fill) : default_fill(part, whole);
+    tb_color edge = stroke             ? tb_field_color(stroke)
+                    : plain && is_line ? terrain_line
+                                       : darker(inside);
+    return (coat){{inside, fill || !is_line ? opacity : 0},
+                  {edge, opacity},
+                  width,
+                  plain && !whole->state.settings.is_static};
+}
+
+/* A plain disc would not show that it turns. */
+static void draw_spoke(tb_painter *painter, const tb_outline *outline, tb_ink ink) {
+    double zoom = tb_affine_zoom(painter->pen.transform);
+    if (outline->kind != TB_OUTLINE_ROUND || outline->count != 1 || outline->radius * zoom < 5)
+        return;
+    tb_trace_begin(painter);
+    tb_trace_point(painter, outline->points[0]);
+    tb_trace_point(painter, tb_add(outline->points[0], (tb_vec){outline->radius, 0}));
+    tb_trace_stroke(painter, 1.5 / zoom, ink, 0);
+}
+
+static void trace(tb_painter *painter, const tb_outline *outline) {
+    if (outline->kind == TB_OUTLINE_ROUND) {
+        tb_trace_round(painter, outline->points[0], outline->points[outline->count - 1],
+                       outline->radius);
+        return;
+    }
+    tb_trace_begin(painter);
+    for (int i = 0; i < outline->count; i++) tb_trace_point(painter, outline->points[i]);
+}
+
+/* What the solver moves is never snapped to pixels: it would twitch as it came to rest. */
+static void draw_shape(tb_painter *painter, const tb_geometry *geometry, tb_pose pose, bool loose,
+                       coat c) {
+    tb_affine world = painter->pen.transform;
+    tb_affine own = tb_affine_join(world, tb_affine_of(pose, (tb_vec){1, 1}));
+    for (const tb_outline *outline = geometry->outlines;
+         outline < geometry->outlines + geometry->outline_count; outline++) {
+        if (outline->kind == TB_OUTLINE_PATH) continue;
+        bool round = outline->kind == TB_OUTLINE_ROUND, open = outline->kind == TB_OUTLINE_LINE;
+        unsigned flags =
+            (open ? 0 : TB_TRACE_CLOSED) | (loose || round ? 0 : TB_TRACE_SNAPPED) |
+            (round || geometry->piece_count == geometry->outline_count ? TB_TRACE_CONVEX : 0);
+        painter->pen.transform = own;
+        trace(painter, outline);
+        painter->pen.transform = world; /* The path is in pixels by now, and down is the world's. */
+        if (open)
+            tb_trace_fill_below(painter, c.inside);
+        else
+            tb_trace_fill(painter, c.inside, flags);
+        if (c.width <= 0) continue;
+        tb_trace_stroke(painter, c.width, c.edge, flags);
+        painter->pen.transform = own;
+        if (c.spoke) draw_spoke(painter, outline, c.edge);
+        painter->pen.transform = world;
+    }
+}
+
+static bool draw_sprite(tb_painter *painter, const tb_sprite *sprite, tb_pose pose,
+                        double opacity) {
+    tb_image *image = tb_library_find(&painter->library, sprite->texture->chars);
+    if (!image) return false;
+    tb_affine place =
+        tb_affine_of(pose, (tb_vec){image->width * sprite->x_scale / image->density,
+                                    image->height * sprite->y_scale / image->density});
+    place.origin =
+        tb_affine_apply(place, (tb_vec){-0.5 - sprite->x_offset, -0.5 - sprite->y_offset});
+    tb_painter_sprite(painter, (tb_ink){TB_WHITE, opacity, image},
+                      (tb_area_px){0, 0, image->width, image->height}, place);
+    return true;
+}
+
+static void draw_part(tb_painter *painter, const tb_body *body, const tb_body *whole,
+                      const tb_world_look *look, double opacity) {
+    const tb_body_render *render = tb_body_render_of(body);
+    if (!render->visible) return;
+    tb_pose pose = tb_body_draw_pose(body, look->blend);
+    bool loose = tb_body_is_loose(whole);
+    opacity *= render->opacity;
+    if (render->sprite.texture && !look->wireframes) {
+        if (!draw_sprite(painter, &render->sprite, pose, opacity))
+            draw_shape(painter, body->state.geometry, pose, loose, (coat){{TB_PLACEHOLDER, 1}});
+        return;
+    }
+    for (int i = 0; i < body->parts.count; i++)
+        draw_part(painter, body->parts.items[i], body, look, opacity);
+    if (body->parts.count || body->state.kind == TB_MARKER) return;
+    draw_shape(painter, body->state.geometry, pose, loose,
+               look->wireframes
+                   ? (coat){.edge = {terrain_line, opacity}, .width = HAIRLINE, .spoke = loose}
+                   : coat_of(body, whole, tb_affine_zoom(painter->pen.transform), opacity));
+}
+
+void tb_draw_body(tb_painter *painter, const void *body, const tb_world_look *look) {
+    draw_part(painter, body, body, look, 1);
+}
+
+static void trace_spring(tb_painter *painter, tb_vec from, tb_vec to, double rest_length) {
+    int bends = (int)tb_clamp(rest_length / 6, 8, 24);
+    tb_vec across = tb_mul(tb_perp(tb_unit(tb_sub(to, from))), SPRING_WIDTH);
+    for (int i = 1; i < bends; i++)
+        tb_trace_point(painter,
+                       tb_add_scaled(tb_add_scaled(from, tb_sub(to, from), (double)i / bends),
+                                     across, i % 2 ? 1 : -1));
+}
+
+void tb_draw_constraint(tb_painter *painter, const void *object, const tb_world_look *look) {
+    const tb_constraint *constraint = object;
+    const tb_constraint_settings *s = &constraint->state.settings;
+    tb_vec ends[2] = {tb_constraint_end(constraint, 0, look->blend),
+                      tb_constraint_end(constraint, 1, look->blend)};
+    tb_bounds around =
+        tb_bounds_grow(tb_bounds_of_points(ends, 2), SPRING_WIDTH + 2 * s->render.line_width);
+    if (!tb_bounds_meet(tb_affine_bounds(painter->pen.transform, around),
+                        tb_area_bounds(painter->pen.clip)))
+        return;
+    tb_ink ink = {s->render.stroke ? tb_field_color(s->render.stroke) : constraint_line,
+                  s->render.opacity};
+    bool coiled = s->render.look == TB_LOOK_SPRING ||
+                  (s->render.look == TB_LOOK_AUTO && tb_constraint_is_spring(constraint) &&
+                   tb_length(tb_sub(ends[1], ends[0])) > 6 * SPRING_WIDTH);
+    if (s->render.look != TB_LOOK_PIN) {
+        tb_trace_begin(painter);
+        tb_trace_point(painter, ends[0]);
+        if (coiled) trace_spring(painter, ends[0], ends[1], s->length);
+        tb_trace_point(painter, ends[1]);
+        tb_trace_stroke(painter, s->render.line_width, ink, 0);
+    }
+    for (int side = 0; side < 2 && (s->render.anchors || s->render.look == TB_LOOK_PIN); side++) {
+        tb_trace_round(painter, ends[side], ends[side], ANCHOR_RADIUS);
+        tb_trace_fill(painter, ink, TB_TRACE_CONVEX);
+    }
+}

@@ -1,0 +1,176 @@
+/* The pen, paths and fills. */
+#include "render/painter.h"
+
+#include "render/fonts.h"
+
+enum { FEWEST_SEGMENTS = 12, MOST_SEGMENTS = 512 };
+
+void tb_painter_release(tb_painter *painter) {
+    tb_fonts_destroy(painter->fonts);
+    tb_library_release(&painter->library);
+    TB_RELEASE(painter->path);
+    TB_RELEASE(painter->ribs);
+    *painter = (tb_painter){.library = painter->library};
+}
+
+tb_pen tb_pen_on(tb_device *device) {
+    return (tb_pen){device, tb_affine_scaling((tb_vec){1, 1}, (tb_vec){0, 0}),
+                    (tb_area_px){0, 0, device->width, device->height}, TB_BLEND_NORMAL, 1};
+}
+
+void tb_painter_clip(tb_painter *painter, tb_bounds bounds) {
+    tb_bounds b = tb_affine_bounds(painter->pen.transform, bounds);
+    painter->pen.clip = tb_area_touched(
+        (tb_bounds){{tb_snap(b.min.x), tb_snap(b.min.y)}, {tb_snap(b.max.x), tb_snap(b.max.y)}},
+        painter->pen.clip);
+}
+
+tb_bounds tb_painter_visible(const tb_painter *painter) {
+    return tb_affine_bounds(tb_affine_inverse(painter->pen.transform),
+                            tb_bounds_grow(tb_area_bounds(painter->pen.clip), 2));
+}
+
+void tb_painter_clear(tb_painter *painter, tb_color color) {
+    const tb_pen *pen = &painter->pen;
+    if (!tb_area_is_empty(pen->clip))
+        pen->device->box(pen->device, pen->clip,
+                         &(tb_paint){tb_pixel_of(color, 1), TB_BLEND_REPLACE, pen->clip});
+}
+
+bool tb_painter_paint(const tb_painter *painter, tb_ink ink, tb_paint *out) {
+    const tb_pen *pen = &painter->pen;
+    *out = (tb_paint){tb_pixel_of(ink.color, ink.opacity * pen->opacity), pen->blend, pen->clip,
+                      ink.image};
+    if (ink.image) {
+        tb_filter_mode filter = ink.filter          ? ink.filter
+                                : ink.image->filter ? ink.image->filter
+                                                    : painter->filter;
+        out->linear = filter ? filter == TB_FILTER_LINEAR : ink.image->drawn && !painter->pixel_art;
+        out->source = (tb_area_px){0, 0, ink.image->width, ink.image->height};
+    }
+    return out->color && !tb_area_is_empty(pen->clip);
+}
+
+bool tb_trace_paint(const tb_painter *painter, tb_ink ink, double margin, tb_paint *out) {
+    if (painter->path_failed || !tb_painter_paint(painter, ink, out)) return false;
+    if (!ink.image) return true;
+    tb_bounds b = tb_bounds_grow(painter->path_bounds, margin);
+    tb_vec texel = {(b.max.x - b.min.x) / ink.image->width,
+                    (b.max.y - b.min.y) / ink.image->height};
+    out->to_image =
+        tb_affine_inverse(tb_affine_join(painter->pen.transform, tb_affine_scaling(texel, b.min)));
+    return tb_is_drawable(out->to_image.origin);
+}
+
+void tb_trace_begin(tb_painter *painter) {
+    painter->path.count = 0;
+    painter->path_bounds = TB_NO_BOUNDS;
+    painter->path_failed = false;
+}
+
+void tb_trace_point(tb_painter *painter, tb_vec point) {
+    painter->path_bounds = tb_bounds_join(painter->path_bounds, (tb_bounds){point, point});
+    point = tb_affine_apply(painter->pen.transform, point);
+    if (painter->path.count) {
+        tb_vec gap = tb_sub(point, painter->path.items[painter->path.count - 1]);
+        if (fabs(gap.x) < TB_LEAN && fabs(gap.y) < TB_LEAN) return;
+    }
+    if (!tb_is_drawable(point) || !TB_PUSH(painter->path, point)) painter->path_failed = true;
+}
+
+void tb_trace_arc(tb_painter *painter, tb_vec centre, tb_vec radii, double from, double to) {
+    /* Enough segments that none strays a tenth of a pixel from the curve. A whole turn has a
+     * multiple of four, so that it reaches its bounds. */
+    double pixels = tb_max(radii.x, radii.y) * tb_affine_zoom(painter->pen.transform);
+    double in_a_turn = 4 * ceil(tb_clamp(7 * sqrt(pixels), FEWEST_SEGMENTS, MOST_SEGMENTS) / 4);
+    int segments =
+        (int)tb_clamp(ceil(in_a_turn * fabs(to - from) / (2 * TB_PI) - 1e-9), 1, MOST_SEGMENTS);
+    tb_rot turn = tb_rot_of((to - from) / segments);
+    tb_vec out = tb_turn_by((tb_vec){1, 0}, from);
+    for (int i = 0; i <= segments; i++, out = tb_turn(out, turn))
+        tb_trace_point(painter, tb_add(centre, tb_stretch(out, radii)));
+}
+
+void tb_trace_round(tb_painter *painter, tb_vec from, tb_vec to, double radius) {
+    tb_vec radii = {radius, radius};
+    tb_trace_begin(painter);
+    if (tb_same(from, to)) {
+        tb_trace_arc(painter, from, radii, 0, 2 * TB_PI);
+        return;
+    }
+    double side = atan2(to.y - from.y, to.x - from.x) + TB_PI / 2;
+    tb_trace_arc(painter, from, radii, side, side + TB_PI);
+    tb_trace_arc(painter, to, radii, side + TB_PI, side + 2 * TB_PI);
+}
+
+void tb_trace_rectangle(tb_painter *painter, tb_bounds b, double radius) {
+    radius = tb_min(radius, tb_min(b.max.x - b.min.x, b.max.y - b.min.y) / 2);
+    b = tb_bounds_grow(b, -radius);
+    const tb_vec corners[] = {b.max, {b.min.x, b.max.y}, b.min, {b.max.x, b.min.y}};
+    tb_trace_begin(painter);
+    for (int i = 0; i < 4; i++) {
+        if (radius > 0)
+            tb_trace_arc(painter, corners[i], (tb_vec){radius, radius}, i * TB_PI / 2,
+                         (i + 1) * TB_PI / 2);
+        else
+            tb_trace_point(painter, corners[i]);
+    }
+}
+
+/* Copies the path to the room after it, where a stroke will not see the change. What is thinner
+ * than a pixel is left to fade, since it might vanish. Gives how many edges are upright or level.
+ */
+static int snap(const tb_vec *points, int count, tb_vec size, tb_vec *out) {
+    int straight = 0;
+    for (int i = 0; i < count; i++) out[i] = points[i];
+    for (int i = 0, before = count - 1; i < count; before = i++) {
+        if (size.x >= 1 && fabs(points[i].x - points[before].x) < TB_LEAN) {
+            out[i].x = out[before].x = tb_snap(points[i].x);
+            straight++;
+        } else if (size.y >= 1 && fabs(points[i].y - points[before].y) < TB_LEAN) {
+            out[i].y = out[before].y = tb_snap(points[i].y);
+            straight++;
+        }
+    }
+    return straight;
+}
+
+void tb_trace_fill(tb_painter *painter, tb_ink ink, unsigned flags) {
+    tb_device *device = painter->pen.device;
+    tb_paint paint;
+    int count = painter->path.count;
+    if (count < 3 || !TB_RESERVE(painter->path, 2 * count) ||
+        !tb_trace_paint(painter, ink, 0, &paint))
+        return;
+    tb_vec *points = painter->path.items;
+    tb_bounds around = tb_bounds_of_points(points, count);
+    if (!tb_bounds_meet(around, tb_area_bounds(paint.clip))) return;
+    if (flags & TB_TRACE_SNAPPED) {
+        int straight = snap(points, count, tb_sub(around.max, around.min), points + count);
+        points += count;
+        if (count == 4 && straight == 4) {
+            tb_area_px area = tb_area_touched(tb_bounds_of_points(points, 4), paint.clip);
+            if (!tb_area_is_empty(area)) device->box(device, area, &paint);
+            return;
+        }
+    }
+    device->polygon(device, points, count, flags & TB_TRACE_CONVEX, &paint);
+}
+
+void tb_trace_fill_below(tb_painter *painter, tb_ink ink) {
+    tb_paint paint;
+    const tb_vec *points = painter->path.items;
+    int count = painter->path.count;
+    if (count < 2 || !TB_RESERVE(painter->ribs, count) || !tb_trace_paint(painter, ink, 0, &paint))
+        return;
+    tb_vec down = tb_unit(painter->pen.transform.y);
+    if (!tb_is_drawable(down)) return;
+    double bottom = tb_dot(down, (tb_vec){down.x > 0 ? paint.clip.right : paint.clip.left,
+                                          down.y > 0 ? paint.clip.bottom : paint.clip.top});
+    for (int i = 0; i < count; i++) {
+        double drop = tb_max(bottom + 1 - tb_dot(down, points[i]), 0);
+        painter->ribs.items[i] =
+            (tb_rib){{points[i], tb_add_scaled(points[i], down, drop)}, {tb_mul(down, -1)}};
+    }
+    painter->pen.device->ribbon(painter->pen.device, painter->ribs.items, count, &paint);
+}

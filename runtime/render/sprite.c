@@ -1,0 +1,62 @@
+/* Drawing images, and parts of them. */
+#include "render/painter.h"
+
+/* Gives the side, and moves its start, so that both its ends lie between pixels. */
+static tb_vec snap_side(tb_vec side, tb_vec *start) {
+    bool level = fabs(side.y) < TB_LEAN;
+    double *from = level ? &start->x : &start->y, length = level ? side.x : side.y;
+    length = tb_snap(*from + length) - tb_snap(*from);
+    *from = tb_snap(*from);
+    return level ? (tb_vec){length, 0} : (tb_vec){0, length};
+}
+
+void tb_painter_sprite(tb_painter *painter, tb_ink ink, tb_area_px source, tb_affine place) {
+    tb_device *device = painter->pen.device;
+    tb_affine on = tb_affine_join(painter->pen.transform, place);
+    const tb_bounds square = {{0, 0}, {1, 1}};
+    tb_bounds around = tb_affine_bounds(on, square);
+    tb_paint paint;
+    if (!tb_is_drawable(around.min) || !tb_is_drawable(around.max) ||
+        !tb_bounds_meet(around, tb_area_bounds(painter->pen.clip)) ||
+        !tb_painter_paint(painter, ink, &paint))
+        return;
+    bool upright = (fabs(on.x.y) < TB_LEAN && fabs(on.y.x) < TB_LEAN) ||
+                   (fabs(on.x.x) < TB_LEAN && fabs(on.y.y) < TB_LEAN);
+    if (upright) {
+        on.x = snap_side(on.x, &on.origin);
+        on.y = snap_side(on.y, &on.origin);
+    }
+    if (fabs(tb_cross(on.x, on.y)) < 1e-3) return;
+    if (ink.image) {
+        tb_bounds part = tb_area_bounds(source);
+        paint.source = tb_area_touched(part, paint.source);
+        if (tb_area_is_empty(paint.source)) return;
+        paint.to_image = tb_affine_join(tb_affine_scaling(tb_sub(part.max, part.min), part.min),
+                                        tb_affine_inverse(on));
+        /* Pixel for pixel, the filter makes no difference, and the rasteriser can skip it. */
+        paint.exact = upright && fabs(paint.to_image.x.x + paint.to_image.y.x) == 1 &&
+                      fabs(paint.to_image.x.y + paint.to_image.y.y) == 1;
+    }
+    if (upright) {
+        tb_area_px area = tb_area_touched(tb_affine_bounds(on, square), paint.clip);
+        if (!tb_area_is_empty(area)) device->box(device, area, &paint);
+        return;
+    }
+    tb_vec across = tb_add(on.origin, on.x);
+    device->polygon(device,
+                    (tb_vec[]){on.origin, across, tb_add(across, on.y), tb_add(on.origin, on.y)}, 4,
+                    true, &paint);
+}
+
+void tb_painter_tile(tb_painter *painter, tb_ink ink, tb_area_px source, tb_bounds to,
+                     unsigned flips) {
+    const tb_image *image = ink.image;
+    if (!image) ink.color = TB_PLACEHOLDER;
+    if (image && tb_area_is_empty(source)) source = (tb_area_px){0, 0, image->width, image->height};
+    tb_vec from = {flips & TB_FLIP_X ? to.max.x : to.min.x,
+                   flips & TB_FLIP_Y ? to.max.y : to.min.y};
+    tb_vec size = tb_sub(tb_add(to.min, to.max), tb_mul(from, 2));
+    tb_affine place = flips & TB_FLIP_DIAGONAL ? (tb_affine){{0, size.y}, {size.x, 0}, from}
+                                               : tb_affine_scaling(size, from);
+    tb_painter_sprite(painter, ink, source, place);
+}

@@ -1,0 +1,102 @@
+/* A stroke is one ribbon along the path, so a see-through one is even at its corners. */
+#include "render/painter.h"
+
+#define SHARPEST_MITRE 3.0
+enum { MOST_ARC_STEPS = 32 };
+
+typedef struct stroke {
+    tb_painter *painter;
+    double half;
+    bool failed;
+} stroke;
+
+/* Both ways out are in half-widths. */
+static void add_rib(stroke *s, tb_vec at, tb_vec left, tb_vec right) {
+    tb_rib rib = {{tb_add_scaled(at, left, s->half), tb_add_scaled(at, right, s->half)},
+                  {left, right}};
+    s->failed |= !TB_PUSH(s->painter->ribs, rib);
+}
+
+static int steps_for(const stroke *s, double angle) {
+    return (int)tb_clamp(ceil(fabs(angle) * 1.2 * sqrt(s->half)), 1, MOST_ARC_STEPS);
+}
+
+static void add_cap(stroke *s, tb_vec at, tb_vec along, bool is_start) {
+    int steps = steps_for(s, TB_PI / 2);
+    for (int i = 0; i <= steps; i++) {
+        tb_rot turn = tb_rot_of(TB_PI / 2 * (is_start ? steps - i : i) / steps);
+        tb_vec ahead = tb_mul(along, is_start ? -turn.s : turn.s);
+        add_rib(s, at, tb_add_scaled(ahead, tb_perp(along), turn.c),
+                tb_add_scaled(ahead, tb_perp(along), -turn.c));
+    }
+}
+
+/* `before` and `after` are unit vectors, or zero at an end. */
+static void add_corner(stroke *s, tb_vec at, tb_vec before, tb_vec after, bool rounded) {
+    tb_vec along = tb_unit(tb_add(before, after));
+    double squareness = tb_max(tb_dot(along, before), tb_dot(along, after));
+    tb_vec mitre = tb_mul(tb_perp(along), 1 / tb_max(squareness, 1 / SHARPEST_MITRE));
+    bool sharp = squareness < 1 / SHARPEST_MITRE;
+    if (!sharp && (!rounded || (1 / squareness - 1) * s->half < 0.1)) {
+        add_rib(s, at, mitre, tb_mul(mitre, -1));
+        return;
+    }
+    /* The outer side sweeps round, or is cut off. The inner one waits at the mitre if it can. */
+    double angle = atan2(tb_cross(before, after), tb_dot(before, after));
+    int steps = rounded ? steps_for(s, angle) : 1;
+    for (int i = 0; i <= steps; i++) {
+        tb_vec side = tb_turn_by(tb_perp(before), angle * i / steps);
+        add_rib(s, at, angle > 0 && !sharp ? mitre : side,
+                tb_mul(angle < 0 && !sharp ? mitre : side, -1));
+    }
+}
+
+/* A path made only of upright and level lines gets a whole width and crisp edges. */
+static void snap(stroke *s, tb_vec *points, int count, bool closed) {
+    bool upright = false, level = false;
+    for (int i = !closed, before = closed ? count - 1 : 0; i < count; before = i++) {
+        bool is_upright = fabs(points[i].x - points[before].x) < TB_LEAN;
+        if (!is_upright && fabs(points[i].y - points[before].y) >= TB_LEAN) return;
+        upright |= is_upright;
+        level |= !is_upright;
+    }
+    s->half = tb_snap(2 * s->half) / 2;
+    tb_vec edge = {upright ? s->half : 0, level ? s->half : 0};
+    for (int i = 0; i < count; i++)
+        points[i] = (tb_vec){tb_snap(points[i].x - edge.x) + edge.x,
+                             tb_snap(points[i].y - edge.y) + edge.y};
+}
+
+void tb_trace_stroke(tb_painter *painter, double width, tb_ink ink, unsigned flags) {
+    tb_paint paint;
+    tb_vec *points = painter->path.items;
+    int count = painter->path.count;
+    bool closed = flags & TB_TRACE_CLOSED, rounded = flags & TB_TRACE_ROUNDED;
+    if (closed && count > 1 && tb_length(tb_sub(points[0], points[count - 1])) < 2 * TB_LEAN)
+        count--;
+    stroke s = {painter, tb_max(1, width * tb_affine_zoom(painter->pen.transform)) / 2};
+    if (count < 2 || width <= 0 || !(s.half < 1e12) ||
+        !tb_trace_paint(painter, ink, width / 2, &paint) ||
+        !tb_bounds_meet(tb_bounds_grow(tb_bounds_of_points(points, count), SHARPEST_MITRE * s.half),
+                        tb_area_bounds(paint.clip)))
+        return;
+    if (flags & TB_TRACE_SNAPPED) snap(&s, points, count, closed);
+
+    painter->ribs.count = 0;
+    tb_vec before = closed ? tb_unit(tb_sub(points[0], points[count - 1])) : (tb_vec){0, 0};
+    for (int i = 0; i < count; i++) {
+        bool is_last = i == count - 1;
+        tb_vec after = closed || !is_last ? tb_unit(tb_sub(points[is_last ? 0 : i + 1], points[i]))
+                                          : (tb_vec){0, 0};
+        if (rounded && !closed && (i == 0 || is_last))
+            add_cap(&s, points[i], is_last ? before : after, !is_last);
+        else
+            add_corner(&s, points[i], before, after, rounded);
+        before = after;
+    }
+    if (s.failed) return;
+    tb_rib first = painter->ribs.items[0];
+    if (closed && !TB_PUSH(painter->ribs, first)) return;
+    painter->pen.device->ribbon(painter->pen.device, painter->ribs.items, painter->ribs.count,
+                                &paint);
+}

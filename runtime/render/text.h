@@ -1,0 +1,27 @@
+/* Laying out and drawing UTF-8. */
+#pragma once
+
+#include "render/fonts.h"
+#include "render/painter.h"
+
+#define TB_LINE_SPACING 1.25
+
+typedef struct tb_lettering {
+    tb_type_style type; /* Before the transform. An outline makes the letters fatter all round. */
+    tb_vec align;   /* The share of a line's width, and of the whole height, before its place. */
+    double spacing; /* From one line to the next, in sizes. */
+    double wrap;    /* The widest that a line may be; 0 is any. */
+} tb_lettering;
+
+/* NULL if memory ran out. */
+tb_fonts *tb_painter_fonts(tb_painter *painter);
+
+typedef struct tb_text_line {
+    const char *begin, *end;
+    const char *next; /* NULL after the last. */
+} tb_text_line;
+
+/* The first line of `text`. It breaks at a newline or a space, and in a word only if it must. */
+tb_text_line tb_text_break(tb_fonts *fonts, const char *text, const tb_lettering *how);
+void tb_painter_text(tb_painter *painter, const char *text, tb_vec at, const tb_lettering *how,
+                     tb_ink ink);

@@ -1,0 +1,40 @@
+-- LÖVE's side of the drawing benchmark.
+local scene = dofile("tests/bench/drawing/scene.lua")
+local graphics = love.graphics
+
+local pixels = love.image.newImageData(16, 16)
+pixels:mapPixel(function(x, y) return 1, 0.6, 0.2, scene.alpha(x, y) end)
+local image = graphics.newImage(pixels)
+local case, filter = os.getenv("CASE"), os.getenv("FILTER") or "nearest"
+image:setFilter(filter)
+local batch = graphics.newSpriteBatch(image, 10000, "stream")
+
+local cases = {}
+
+function cases.sprites()
+  batch:clear()
+  for _, thing in ipairs(scene.things) do
+    batch:add(thing.x, thing.y, thing.angle, 1, 1, 8, 8)
+  end
+  graphics.draw(batch)
+end
+
+function cases.polygons()
+  graphics.setColor(0.2, 0.6, 1)
+  for _, thing in ipairs(scene.things) do
+    graphics.polygon("fill", scene.hexagon(thing))
+  end
+end
+
+function cases.start() graphics.print("Hello", 10, 10) end
+
+-- LÖVE's own loop sleeps for a millisecond after each frame.
+function love.run()
+  return function()
+    love.event.pump()
+    if scene.tick() then return 0 end
+    graphics.clear()
+    cases[case]()
+    graphics.present()
+  end
+end
