@@ -116,7 +116,7 @@
 ---@field canvas fun(width: number, height: number, options?: tumble.CanvasOptions|tumble.Painting, fn?: tumble.Painting): tumble.Image
 ---@field bitmap fun(picture: string, palette: table<string, string>, options?: { name?: string }): tumble.Image
 ---@field gradient fun(colors: string[], direction?: "down"|"right"|"radial"): tumble.Image
----@field loadSheet fun(source: string|tumble.Image, grid?: tumble.Grid): tumble.Sheet
+---@field loadSheet fun(source: string|tumble.Image, grid?: tumble.SheetGrid): tumble.Sheet
 ---@field sprite fun(animation: tumble.Animation, x: number, y: number, style?: string|tumble.SpriteOptions)|fun(sheet: tumble.Sheet, frame: integer|string, x: number, y: number, style?: string|tumble.SpriteOptions)
 ---@field particles fun(options?: tumble.ParticleOptions): tumble.Particles
 ---@field rgb fun(red: number, green: number, blue: number, alpha?: number): string

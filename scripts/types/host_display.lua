@@ -6,6 +6,7 @@
 ---@field restart fun() Before the next step, closes this Lua state and starts the game in a new one. The window stays.
 ---@field drawView fun(engine: tumble.Engine, blend: number, steps: number, draw: fun())
 ---@field drawOverlay fun(draw: fun(width: number, height: number))
+---@field isDrawing fun(): boolean
 ---@field capture fun(drawFrame: fun()): tumble.Image
 ---@field setCamera fun(x: number, y: number, zoom: number, angle: number)
 ---@field inWorld fun(draw: fun(), x?: number, y?: number, zoom?: number, angle?: number)

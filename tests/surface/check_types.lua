@@ -3,6 +3,7 @@ local Api = require("tests.surface.api")
 local Sampler = require("tests.surface.sampler")
 local Type = require("scripts.api.type")
 local conform = require("tests.surface.conform")
+local hints = require("tests.surface.hints")
 local tumble = require("tumble")
 
 local SUCCESSES, TRIES = 6, 2000
@@ -56,7 +57,8 @@ end
 local function check(problems)
   local sampler, entries = Sampler.create(1), {}
   for _, entry in ipairs(Api.functions) do
-    if (entry.title:find("^test%.") ~= nil) == (rawget(tumble, "test") ~= nil) then entries[#entries + 1] = entry end
+    local isHere = (entry.title:find("^test%.") ~= nil) == (rawget(tumble, "test") ~= nil)
+    if isHere and not hints.outsideDraw[entry.title] then entries[#entries + 1] = entry end
   end
   tumble.Common.warn = function() end
   checkNames(problems)
@@ -81,6 +83,9 @@ return function(meddling)
   assert(loadstring(meddling))(Api.model.definitions, Type.read)
   Api.forget()
   if tumble.test then return check(problems) end
+  for _, entry in ipairs(Api.functions) do
+    if hints.outsideDraw[entry.title] then checkCalls(Sampler.create(1), { entry }, problems) end
+  end
   local finishCallbacks = require("tests.surface.check_callbacks")(problems)
   local draw = tumble.draw
   function tumble.draw(...)

@@ -32,6 +32,9 @@ return {
     { "scene.* which", { "scene" } },
     { " button$", { "left", "right" } },
     { " ease$", { "linear", "quadOut", "bounceInOut" } },
+    { "graphics%.mix", COLOURS },
+    { "loadFont", { "sans", "mono" } },
+    { " font$", { "sans", "mono" } },
     { " texture$", { "image.png" } },
     { " names$", EVENTS },
     { "[Cc]olou?r", COLOURS },
@@ -59,8 +62,12 @@ return {
     ["Random.setState state"] = function() return tumble.Random.create(1):getState() end,
     ["timer.tween goals"] = function(sampler) return { x = sampler:integer(0, 9), render = { opacity = 0 } } end,
     ["timer.tween target"] = function(sampler) return sampler:object("tumble.Body") end,
+    ["graphics.bitmap picture"] = function() return "a.\n.a" end,
+    ["graphics.bitmap palette"] = function() return { a = "red" } end,
     ["Level.build level"] = function() return tumble.json.decode(LEVEL) end,
   },
+  -- Functions that refuse to work inside `draw`, where the rest are called.
+  outsideDraw = { ["graphics.capture"] = true },
   -- Functions that work only in a setting of their own.
   settings = {
     ["timer.wait"] = function(call) tumble.timer.run(call) end,

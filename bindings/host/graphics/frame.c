@@ -175,6 +175,11 @@ static int draw_overlay(lua_State *L) {
     return 0;
 }
 
+static int is_drawing(lua_State *L) {
+    lua_pushboolean(L, tb_lua_display(L)->output != NULL);
+    return 1;
+}
+
 static void end_capture(tb_display **display) { (*display)->output = NULL; }
 
 /* Calls the function that draws a frame, and gives that as a canvas. */
@@ -196,6 +201,10 @@ static int capture(lua_State *L) {
 
 const luaL_Reg tb_lua_frame_functions[] = {
     {"drawWorld", draw_world}, {"setBackground", set_background}, {0}};
-const luaL_Reg tb_lua_frame_natives[] = {{"inWorld", in_world},   {"setCamera", set_camera},
-                                         {"drawView", draw_view}, {"drawOverlay", draw_overlay},
-                                         {"capture", capture},    {0}};
+const luaL_Reg tb_lua_frame_natives[] = {{"inWorld", in_world},
+                                         {"setCamera", set_camera},
+                                         {"drawView", draw_view},
+                                         {"drawOverlay", draw_overlay},
+                                         {"capture", capture},
+                                         {"isDrawing", is_drawing},
+                                         {0}};

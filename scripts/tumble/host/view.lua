@@ -15,15 +15,15 @@ local graphics = tumble.graphics
 
 local view = {}
 
----What is to be drawn over this frame. Nil between frames.
----@type fun(width: number, height: number)[]?
-local overlays
+---What is to be drawn over this frame.
+---@type tumble.Painting[]
+local overlays = {}
 
 ---Calls `fn` once the rest of the frame is drawn, to draw over the whole window in its own units.
 ---@param fn fun(width: number, height: number)
 function graphics.overlay(fn)
   check.type("graphics.overlay", 1, "fn", fn, "function")
-  if not overlays then return native.raise("graphics.overlay: this works only inside tumble.draw") end
+  if not display.isDrawing() then native.raise("graphics.overlay: this works only inside tumble.draw") end
   overlays[#overlays + 1] = fn
 end
 
@@ -59,7 +59,7 @@ function view.endStep()
 end
 
 local function endFrame()
-  overlays, clock.blend = nil, 1
+  clock.blend = 1
   camera.endFrame()
 end
 

@@ -29,7 +29,8 @@ function scene.tick()
     thing.angle = thing.angle + 0.01
   end
   if frame == WARM_UP then began = M.now() end
-  local result = not scene.things[1] and frame == 2 and M.now() or frame == WARM_UP + FRAMES and (M.now() - began) / FRAMES
+  local result = not scene.things[1] and frame == 2 and M.now()
+    or frame == WARM_UP + FRAMES and (M.now() - began) / FRAMES
   if result then print(("%.3f"):format(result)) end
   return result
 end

@@ -14,7 +14,7 @@ local PLAY_OPTIONS = { loop = true, speed = true, restart = true }
 ---@field passes? integer How often it plays; each way of a pingpong is a pass. Nil is for ever.
 ---@field ms? number For each frame, in place of its own.
 
----@class tumble.PlayOptions
+---@class tumble.AnimationOptions
 ---@field loop? boolean Default: as the sheet says.
 ---@field speed? number
 ---@field restart? boolean Starts again even if it is the one playing.
@@ -67,7 +67,7 @@ end
 ---@param fn string
 ---@param self tumble.Animation
 ---@param name? string
----@param options? tumble.PlayOptions
+---@param options? tumble.AnimationOptions
 ---@return tumble.Animation
 local function play(fn, self, name, options)
   local clips = self.sheet.clips
@@ -88,7 +88,7 @@ end
 
 ---Changes to that animation. If it is the one playing it carries on, so this can be called every step.
 ---@param name? string
----@param options? tumble.PlayOptions
+---@param options? tumble.AnimationOptions
 ---@return tumble.Animation
 function Animation:play(name, options)
   return play("animation:play", check.type("animation:play", 1, "animation", self, "animation"), name, options)
@@ -96,7 +96,7 @@ end
 
 ---@param sheet tumble.Sheet
 ---@param name? string
----@param options? tumble.PlayOptions
+---@param options? tumble.AnimationOptions
 ---@return tumble.Animation
 return function(sheet, name, options)
   local animation = setmetatable({ sheet = sheet, speed = 1, place = 0, ms = 0 }, Animation)

@@ -23,11 +23,15 @@ local CLIP_OPTIONS = { from = true, to = true, frames = true, fps = true, loop =
 ---@field names table<string, integer>
 ---@field clips table<string, tumble.Clip>
 
----@class tumble.Sheet: tumble.SheetContents
+---@class tumble.Sheet
+---@field image tumble.Image
 ---@field count integer Of frames.
 ---@field width number Of the first frame.
 ---@field height number
----@field whole tumble.Clip
+---@field frames tumble.Frame[] Internal.
+---@field names table<string, integer> Internal.
+---@field clips table<string, tumble.Clip> Internal.
+---@field whole tumble.Clip Internal.
 local Sheet = {}
 Sheet.__index = Sheet
 Sheet.__metatable = "tumble.sheet"
@@ -40,7 +44,7 @@ Sheet.__metatable = "tumble.sheet"
 ---@field loop? boolean Default true.
 ---@field pingpong? boolean
 
----@class tumble.Grid
+---@class tumble.SheetGrid
 ---@field width integer Of a frame.
 ---@field height? integer Default: the image's.
 ---@field margin? integer
@@ -52,7 +56,7 @@ Sheet.__metatable = "tumble.sheet"
 local byPath = {}
 
 ---@param name? string Default: all the frames.
----@param options? tumble.PlayOptions
+---@param options? tumble.AnimationOptions
 ---@return tumble.Animation
 function Sheet:animation(name, options)
   return createAnimation(check.type("sheet:animation", 1, "sheet", self, "sheet"), name, options)
@@ -106,7 +110,7 @@ local function readClip(name, given, count)
 end
 
 ---@param image tumble.Image
----@param grid tumble.Grid
+---@param grid tumble.SheetGrid
 ---@return tumble.SheetContents
 local function cut(image, grid)
   check.options(LOAD, 2, check.type(LOAD, 2, "grid", grid, "table"), GRID_OPTIONS)
@@ -140,7 +144,7 @@ local function read(path)
 end
 
 ---@param source string|tumble.Image Aseprite's JSON; or with a grid, an image.
----@param grid? tumble.Grid
+---@param grid? tumble.SheetGrid
 ---@return tumble.Sheet
 function sheets.load(source, grid)
   if type(source) ~= "string" and getmetatable(source) ~= "tumble.image" then
@@ -153,7 +157,7 @@ function sheets.load(source, grid)
     return sheet or native.raise(LOAD .. ": " .. problem)
   end
   local image = type(source) == "string" and native.tumble.graphics.loadImage(source) or source
-  return fill(setmetatable({}, Sheet), cut(image --[[@as tumble.Image]], grid --[[@as tumble.Grid]]))
+  return fill(setmetatable({}, Sheet), cut(image --[[@as tumble.Image]], grid --[[@as tumble.SheetGrid]]))
 end
 
 ---@param path string
