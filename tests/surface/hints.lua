@@ -33,6 +33,7 @@ return {
     { " button$", { "left", "right" } },
     { " ease$", { "linear", "quadOut", "bounceInOut" } },
     { "graphics%.mix", COLOURS },
+    { "loadImage path", { "image.png" } },
     { "loadFont", { "sans", "mono" } },
     { " font$", { "sans", "mono" } },
     { " texture$", { "image.png" } },
