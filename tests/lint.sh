@@ -15,7 +15,8 @@ forbid() {
 }
 forbid 'lua|lauxlib|support/|host/' runtime
 forbid 'cJSON' bindings $(ls -d runtime/* | grep -v runtime/level)
-forbid 'SDL|input/|render/|platform/|app/|host/' runtime/core runtime/physics runtime/level runtime/files bindings/support bindings/*.[ch]
+forbid 'physfs' bindings $(ls -d runtime/* | grep -v runtime/mods)
+forbid 'SDL|mods/|input/|render/|platform/|app/|host/' runtime/core runtime/physics runtime/level runtime/files bindings/support bindings/*.[ch]
 forbid 'level/|files/' runtime/core runtime/physics
 forbid 'files/' runtime/level
 forbid 'physics/' runtime/core

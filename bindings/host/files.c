@@ -1,11 +1,10 @@
-/* The game's files, for the host's scripts. */
+/* The game's files and mods, for the host's scripts. Each function's upvalue is the tb_game_files. */
 #include "host/files.h"
 
-#include "files/disk.h"
 #include "support/scripts.h"
 #include "support/values.h"
 
-static void release_text(tb_text **text) { tb_text_release(*text); }
+static tb_game_files *files_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
 static int push_failure(lua_State *L, const tb_error *err) {
     lua_pushnil(L);
@@ -13,27 +12,118 @@ static int push_failure(lua_State *L, const tb_error *err) {
     return 2;
 }
 
+static int push_outcome(lua_State *L, bool ok, const tb_error *err) {
+    lua_pushboolean(L, ok);
+    return ok ? 1 : push_failure(L, err);
+}
+
+static void append_string(lua_State *L, const char *string) {
+    lua_pushstring(L, string);
+    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+}
+
+static void put_string(lua_State *L, const char *key, const char *string) {
+    lua_pushstring(L, string);
+    lua_setfield(L, -2, key);
+}
+
+/* ---- Files ---- */
+
 static int read_file(lua_State *L) {
-    const tb_reader *reader = &tb_lua_state_of(L)->reader;
+    const tb_reader *reader = &files_of(L)->reader;
     tb_error err;
-    tb_text *text TB_SCOPED(release_text) = reader->read(reader, luaL_checkstring(L, 1), &err);
+    tb_text *text TB_SCOPED(tb_text_drop) = reader->read(reader, luaL_checkstring(L, 1), &err);
     if (!text) return push_failure(L, &err);
     lua_pushlstring(L, text->chars, (size_t)text->length);
     return 1;
 }
 
 static int describe(lua_State *L) {
-    char whole[TB_PATH_SIZE];
-    tb_path_join(tb_lua_state_of(L)->reader.root, luaL_checkstring(L, 1), whole);
-    lua_pushstring(L, whole);
+    const tb_reader *reader = &files_of(L)->reader;
+    const char *path = luaL_checkstring(L, 1);
+    char shown[TB_PATH_SIZE];
+    lua_pushstring(L, tb_reader_describe(reader, tb_reader_overlay(reader, path), path, shown));
+    return 1;
+}
+
+static int kind(lua_State *L) {
+    static const char *const names[] = {[TB_FILE] = "file", [TB_FOLDER] = "folder"};
+    const tb_reader *reader = &files_of(L)->reader;
+    lua_pushstring(L, names[reader->kind(reader, luaL_checkstring(L, 1))]);
+    return 1;
+}
+
+static int list(lua_State *L) {
+    tb_paths names TB_SCOPED(tb_paths_release) = tb_paths_in(&files_of(L)->reader, luaL_checkstring(L, 1));
+    tb_lua_ensure_memory(L, !names.failed);
+    lua_newtable(L);
+    TB_EACH_PATH (name, &names) append_string(L, name);
+    return 1;
+}
+
+static int roots(lua_State *L) {
+    const tb_game_files *files = files_of(L);
+    lua_newtable(L);
+    append_string(L, files->is_zip ? files->path : files->disk.root[0] ? files->disk.root : ".");
+    TB_EACH_PATH (home, &files->mod_homes) append_string(L, home);
+    for (int i = 0; i < files->choice.given.count; i++) append_string(L, files->choice.given.items[i]);
+    return 1;
+}
+
+/* ---- Mods ---- */
+
+static void append_mod(lua_State *L, const tb_mod *mod) {
+    char number[TB_NUMBER_SIZE];
+    lua_newtable(L);
+    put_string(L, "name", mod->overlay.name);
+    put_string(L, "location", mod->overlay.location);
+    put_string(L, "version", tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number) : NULL);
+    put_string(L, "description", mod->manifest.description ? mod->manifest.description->chars : NULL);
+    put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
+    tb_lua_put_bool(L, "enabled", mod->wanted);
+    tb_lua_put_bool(L, "active", mod->active);
+    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+}
+
+static int list_mods(lua_State *L) {
+    const tb_mods *mods = &files_of(L)->mods;
+    const tb_mod_list *wanted = lua_toboolean(L, 1) ? &mods->all : &mods->active;
+    lua_newtable(L);
+    for (int i = 0; i < wanted->count; i++) append_mod(L, wanted->items[i]);
+    return 1;
+}
+
+static int switch_mod(lua_State *L) {
+    tb_error err;
+    return push_outcome(L, tb_game_files_switch(files_of(L), luaL_checkstring(L, 1), lua_toboolean(L, 2), lua_toboolean(L, 3), &err), &err);
+}
+
+static int use_mods(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    int count = (int)lua_objlen(L, 1);
+    const char **names = lua_newuserdata(L, (size_t)count * sizeof *names);
+    luaL_checkstack(L, count + 2, "too many mods");
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, 1, i + 1);
+        names[i] = luaL_checkstring(L, -1);
+    }
+    tb_error err;
+    return push_outcome(L, tb_game_files_use(files_of(L), names, count, &err), &err);
+}
+
+static int reload_mods(lua_State *L) {
+    lua_pushboolean(L, tb_game_files_reload(files_of(L)));
     return 1;
 }
 
 void tb_lua_open_files(lua_State *L, tb_game_files *files) {
+    static const luaL_Reg functions[] = {{"read", read_file}, {"describe", describe},    {"kind", kind},        {"list", list},          {"roots", roots},
+                                         {"mods", list_mods}, {"switchMod", switch_mod}, {"useMods", use_mods}, {"reloadMods", reload_mods}, {0}};
     tb_lua_state_of(L)->reader = files->reader;
     lua_newtable(L);
-    luaL_register(L, NULL, (const luaL_Reg[]){{"read", read_file}, {"describe", describe}, {0}});
-    lua_pushstring(L, files->data_folder);
-    lua_setfield(L, -2, "dataFolder");
+    lua_pushlightuserdata(L, files);
+    luaL_setfuncs(L, functions, 1);
+    put_string(L, "dataFolder", files->data_folder);
+    tb_lua_put_bool(L, "isZip", files->is_zip);
     tb_lua_set_module(L, "tumble.host.files");
 }

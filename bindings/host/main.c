@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
         command.steps = 0;
         return tb_run_game(&command);
     case TB_CHECK: return tb_run_check(&command);
+    case TB_MODS: return tb_run_mods(&command);
     case TB_SIMULATE: return tb_run_simulate(&command);
     case TB_HELP: tb_command_print_help(stdout); break;
     case TB_SHOW_VERSION: puts("tumble " TB_VERSION); break;

@@ -25,11 +25,13 @@ static void push_value(lua_State *L, const tb_json *json) {
 }
 
 void tb_lua_push_decoded(lua_State *L, const char *text, size_t length) {
-    tb_report report;
-    tb_report_start(&report, "");
-    tb_document document TB_SCOPED(tb_document_release) = tb_json_parse(text, length, &report);
-    const tb_problem *problem = report.problems;
-    if (!document.root)
-        tb_lua_fail(L, "line %d, column %d: %s", problem->line, problem->column, problem->message);
-    push_value(L, document.root);
+    tb_document document TB_SCOPED(tb_document_release) = {0};
+    tb_parsing parsing = {text, length};
+    const tb_json *root = tb_json_parse(&document, &parsing);
+    if (!root) {
+        tb_text_place place = {0};
+        tb_text_place_advance(&place, text, parsing.fault);
+        tb_lua_fail(L, "line %d, column %d: %s", place.line, place.column, parsing.err.message);
+    }
+    push_value(L, root);
 }

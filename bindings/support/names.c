@@ -1,5 +1,6 @@
 #include "support/names.h"
 
+#include "level/writer.h"
 #include "physics/clone.h"
 #include "support/decode.h"
 
@@ -116,6 +117,56 @@ const tb_lua_property tb_lua_name_properties[] = {
     {"type", get_type},           {"id", get_id, set_id},       {"label", get_label, set_label},
     {"tags", get_tags, set_tags}, {"data", get_data, set_data}, {0},
 };
+
+/* ---- Saving ---- */
+
+/* The JSON of the value on top, laid out as the loader keeps it. */
+static tb_text *encode_data(lua_State *L, const tb_object *object) {
+    char id[TB_NUMBER_SIZE];
+    tb_lua_push_table(L, TB_LUA_NATIVE);
+    lua_getfield(L, -1, "encodeData");
+    lua_pushvalue(L, -3);
+    lua_pushfstring(L, "cannot save the data of the %s %s", tb_type_names[object->type], tb_id_spell(object->names.id, id));
+    lua_call(L, 2, 1);
+    tb_error err;
+    tb_text *text = tb_json_tidy(lua_tostring(L, -1), lua_objlen(L, -1), &err);
+    if (!text) tb_lua_fail(L, "cannot save the data of the %s %.100s: %s", tb_type_names[object->type], tb_id_spell(object->names.id, id), err.message);
+    return text;
+}
+
+/* The object's userdata is on top. */
+static void store_names(lua_State *L, tb_object *object) {
+    int owner = lua_gettop(L);
+    tb_names names TB_SCOPED(tb_names_release) = object->names;
+    tb_fields_retain(tb_names_fields, &names);
+    lua_pushliteral(L, "tags");
+    tb_lua_get_own(L, owner, -1);
+    if (!lua_isnil(L, -1)) {
+        tb_text_drop(&names.tags);
+        tb_lua_read_field(L, -1, TB_ARGUMENT(0, "tags"), &(tb_field){"tags", .kind = TB_FIELD_TAGS}, &names.tags);
+    }
+    lua_pushliteral(L, "data");
+    tb_lua_get_own(L, owner, -1);
+    if (!lua_isnil(L, -1)) tb_text_replace(&names.data, encode_data(L, object));
+    tb_object_rename(object, &names);
+}
+
+static void append_existing(tb_object *object, void *L) {
+    if (tb_lua_push_existing(L, object)) lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++) append_existing(&((tb_body *)object)->parts.items[i]->object, L);
+}
+
+/* They are listed first, since encoding can run a script's metamethods. */
+void tb_lua_store_names(lua_State *L, tb_composite *top) {
+    lua_newtable(L);
+    int list = lua_gettop(L);
+    tb_visit(&top->object, append_existing, L);
+    for (int i = (int)lua_objlen(L, list); i > 0; i--, lua_settop(L, list)) {
+        lua_rawgeti(L, list, i);
+        store_names(L, tb_lua_check_any(L, list + 1));
+    }
+    lua_pop(L, 1);
+}
 
 /* ---- Cloning ---- */
 

@@ -1,5 +1,7 @@
 #include "support/options.h"
 
+#include "core/records.h"
+
 #include <string.h>
 
 static void read_scalar(lua_State *L, int index, const tb_label *label, const tb_field *field,
@@ -24,6 +26,20 @@ static void read_scalar(lua_State *L, int index, const tb_label *label, const tb
     if (!ok) tb_lua_reject(L, label, err.message);
 }
 
+static void release_record(tb_record *record) { tb_text_release(record->path); }
+
+static void read_records(lua_State *L, int index, const tb_label *label, const tb_field *field, tb_text **place) {
+    if (!lua_istable(L, index) && !lua_isnil(L, index)) tb_lua_mismatch(L, index, label, "a list");
+    tb_text_drop(place);
+    for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++, lua_pop(L, 1)) {
+        tb_record record TB_SCOPED(release_record) = {0};
+        tb_error err;
+        lua_rawgeti(L, index, i);
+        tb_lua_read_fields(L, -1, &(tb_label){label, NULL, i}, field->fields, &record);
+        if (!tb_records_append(place, &record, &err)) tb_lua_reject(L, label, err.message);
+    }
+}
+
 void tb_lua_read_field(lua_State *L, int index, const tb_label *label, const tb_field *field,
                        void *place) {
     index = tb_lua_absolute(L, index);
@@ -33,6 +49,8 @@ void tb_lua_read_field(lua_State *L, int index, const tb_label *label, const tb_
         return;
     if (field->kind == TB_FIELD_VECTOR) {
         *(tb_vec *)place = tb_lua_read_vector(L, index, label, field->min, field->max);
+    } else if (field->kind == TB_FIELD_RECORDS) {
+        read_records(L, index, label, field, place);
     } else if (field->kind == TB_FIELD_GROUP) {
         if (lua_isnil(L, index)) tb_lua_mismatch(L, index, label, "a table");
         tb_lua_read_fields(L, index, label, field->fields, place);
@@ -106,6 +124,22 @@ static void push_text(lua_State *L, const tb_text *text) {
         lua_pushnil(L);
 }
 
+/* A record's first field is its path. */
+static void push_records(lua_State *L, const tb_field *fields, const tb_text *list) {
+    if (!list) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_newtable(L);
+    for (tb_record_view view = {0}; tb_records_next(list, &view); lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1)) {
+        lua_newtable(L);
+        for (int i = 0; i < TB_RECORD_NUMBERS; i++) tb_lua_put_number(L, fields[i + 1].name, view.numbers[i]);
+        if (!view.path[0]) continue;
+        lua_pushstring(L, view.path);
+        lua_setfield(L, -2, fields->name);
+    }
+}
+
 void tb_lua_push_field(lua_State *L, const tb_field *field, const void *place) {
     switch (field->kind) {
     case TB_FIELD_BOOL: lua_pushboolean(L, *(const bool *)place); break;
@@ -116,6 +150,7 @@ void tb_lua_push_field(lua_State *L, const tb_field *field, const void *place) {
     case TB_FIELD_CHOICE: lua_pushstring(L, field->choices[*(const int *)place]); break;
     case TB_FIELD_TEXT:
     case TB_FIELD_COLOR: push_text(L, *(tb_text *const *)place); break;
+    case TB_FIELD_RECORDS: push_records(L, field->fields, *(tb_text *const *)place); break;
     case TB_FIELD_NUMBER:
         if (isnan(*(const double *)place))
             lua_pushnil(L);

@@ -9,17 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const verbs[] = {"run", "check", "simulate", "test", NULL};
+static const char *const verbs[] = {"run", "check", "simulate", "test", "mods", NULL};
 
 typedef struct flag {
     const char *name;
     unsigned verbs;
-    enum { SWITCH, NUMBER, TEXT } takes;
+    enum { SWITCH, NUMBER, TEXT, WORDS } takes;
     size_t offset;
     long min, max;
 } flag;
 
 #define FOR(verb) (1u << (verb))
+#define FOR_GAMES (FOR(TB_RUN) | FOR(TB_CHECK) | FOR(TB_SIMULATE) | FOR(TB_TEST) | FOR(TB_MODS))
 static const flag flags[] = {
     {"--headless", FOR(TB_RUN), SWITCH, .offset = offsetof(tb_command, headless)},
     {"--steps", FOR(TB_RUN) | FOR(TB_SIMULATE), NUMBER, offsetof(tb_command, steps), 0, INT32_MAX},
@@ -28,23 +29,37 @@ static const flag flags[] = {
     {"--threads", FOR(TB_RUN) | FOR(TB_SIMULATE) | FOR(TB_TEST), NUMBER,
      offsetof(tb_command, threads), 1, TB_MAX_THREADS},
     {"--strict", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, strict)},
+    {"--print", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, print)},
+    {"--save", FOR(TB_SIMULATE), TEXT, .offset = offsetof(tb_command, save)},
+    {"--mod", FOR_GAMES, WORDS, .offset = offsetof(tb_command, mods.given)},
+    {"--no-mods", FOR_GAMES, SWITCH, .offset = offsetof(tb_command, mods.only_given)},
+    {"--enable", FOR(TB_MODS), WORDS, .offset = offsetof(tb_command, enable)},
+    {"--disable", FOR(TB_MODS), WORDS, .offset = offsetof(tb_command, disable)},
 };
 
 void tb_command_print_help(FILE *to) {
     fputs("Usage:\n"
-          "  tumble [run] PATH [-- ARGS]    play a game folder or a .lua file, or view a level\n"
+          "  tumble [run] PATH [-- ARGS]    play a game folder, zip or .lua file, or view a level\n"
           "      --headless                 no window, and as fast as possible\n"
           "      --steps N                  stop after N steps (0: only run the file and load)\n"
           "      --screenshot FILE.png      save the last frame\n"
           "      --seed N                   seed the random numbers\n"
           "      --threads N                threads for the physics\n"
-          "  tumble check LEVEL...          report what is wrong with levels\n"
+          "      --mod DIR                  add a mod: a folder, a zip or an installed mod's name\n"
+          "      --no-mods                  leave out all mods but those of --mod\n"
+          "  tumble check LEVEL...          report what is wrong with levels, mods or whole games\n"
+          "      --print                    write out the level as it is after mods\n"
           "      --strict                   treat warnings as errors\n"
           "  tumble simulate LEVEL --steps N [--threads N]\n"
           "                                 step a level and print its state as JSON\n"
+          "      --save FILE.json           save that state as a level\n"
+          "  tumble mods GAME               list a game's mods\n"
+          "      --enable NAME              switch one on\n"
+          "      --disable NAME             switch one off\n"
           "  tumble test GAME [-- ARGS]     run the specs in GAME/tests; ARGS are for busted\n"
           "  tumble --help | --version\n"
           "\n"
+          "--mod and --no-mods go with check, simulate, test and mods too.\n"
           "Exit status: 0 fine, 1 the game or level failed, 2 wrong usage.\n",
           to);
 }
@@ -55,6 +70,11 @@ static bool store(const flag *f, const char *value, tb_command *command, tb_erro
         return value ? TB_FAIL(err, "%s takes no value", f->name) : (*(bool *)place = true);
     if (!value || !value[0]) return TB_FAIL(err, "%s needs a value", f->name);
     if (f->takes == TEXT) return (*(const char **)place = value) != NULL;
+    if (f->takes == WORDS) {
+        tb_words *words = place;
+        if (words->count == TB_MOST_REPEATS) return TB_FAIL(err, "%s may be given at most %d times", f->name, TB_MOST_REPEATS);
+        return (words->items[words->count++] = value) != NULL;
+    }
     char *end;
     errno = 0;
     long number = *(long *)place = strtol(value, &end, 10);
@@ -87,7 +107,7 @@ static bool check_paths(const tb_command *command, bool verb_given, tb_error *er
     if (!command->path_count)
         return TB_FAIL(err, "\"%s\" needs %s", verb,
                        command->verb == TB_RUN    ? "a game or a level"
-                       : command->verb == TB_TEST ? "a game"
+                       : command->verb == TB_TEST || command->verb == TB_MODS ? "a game"
                                                   : "a level");
     tb_guess guess = {.word = command->paths[0]};
     for (int i = 0; verbs[i]; i++) tb_guess_offer(&guess, verbs[i]);

@@ -7,7 +7,20 @@
 
 enum { TB_EXIT_OK, TB_EXIT_FAILED, TB_EXIT_USAGE };
 
-typedef enum tb_verb { TB_RUN, TB_CHECK, TB_SIMULATE, TB_TEST, TB_HELP, TB_SHOW_VERSION } tb_verb;
+typedef enum tb_verb { TB_RUN, TB_CHECK, TB_SIMULATE, TB_TEST, TB_MODS, TB_HELP, TB_SHOW_VERSION } tb_verb;
+
+enum { TB_MOST_REPEATS = 64 };
+
+/* The values of a flag that may be repeated. */
+typedef struct tb_words {
+    const char *items[TB_MOST_REPEATS];
+    int count;
+} tb_words;
+
+typedef struct tb_mod_choice {
+    tb_words given;  /* Paths, or names of installed mods. */
+    bool only_given; /* All others are off. */
+} tb_mod_choice;
 
 /* Borrows its strings from `argv`. */
 typedef struct tb_command {
@@ -16,6 +29,10 @@ typedef struct tb_command {
     int path_count, argument_count;
     bool headless, strict;
     const char *screenshot;
+    bool print;
+    const char *save;
+    tb_mod_choice mods;
+    tb_words enable, disable;
     long steps, threads, seed; /* -1 when not given. */
 } tb_command;
 
@@ -25,4 +42,5 @@ void tb_command_print_help(FILE *to);
 
 /* The commands that need no Lua. Each returns the exit status. */
 int tb_run_check(const tb_command *command);
+int tb_run_mods(const tb_command *command);
 int tb_run_simulate(const tb_command *command);

@@ -1,16 +1,39 @@
-/* Finding the game that the command line names. */
+/* Finding the game that the command line names, and its mods. */
 #pragma once
 
 #include "app/command.h"
-#include "core/reader.h"
+#include "mods/mods.h"
 
+/* It must stay where it is while it is open. */
 typedef struct tb_game_files {
-    tb_reader reader;
+    tb_reader reader;         /* Through the mods. */
     char entry[TB_PATH_SIZE]; /* The script to run or the level to view, for the reader. */
     bool is_level;
     char data_folder[TB_PATH_SIZE]; /* The player's own, for this game. It may not exist yet. */
+
+    tb_mods mods;
+    int skipped;        /* How many wanted mods are broken. */
+    tb_paths mod_homes; /* The folders in which mods were looked for. */
+    bool is_zip;
+    tb_package zip;
+    tb_reader disk, player;
+    tb_mod_choice choice;
+    char path[TB_PATH_SIZE];
 } tb_game_files;
 
-/* Says on stderr why it fails. */
+/* `path` is a game's folder or zip, a .lua file or a level. The zip may follow a program in one
+ * file. Mods are looked for in the game, beside a zip, and in the data folder. Says on stderr why it
+ * fails, and which mods it skips. */
+bool tb_game_files_open_at(tb_game_files *files, const char *path, const tb_mod_choice *choice);
+/* The same, but any file is taken for a level, whatever its name. */
+bool tb_game_files_open_level(tb_game_files *files, const char *path, const tb_mod_choice *choice);
+/* The same for the command's path. */
 bool tb_game_files_open(tb_game_files *files, const tb_command *command);
 void tb_game_files_close(tb_game_files *files);
+
+/* Reads the mods afresh. Those that were known stay on or off as they were. */
+bool tb_game_files_reload(tb_game_files *files);
+/* Takes effect at once. With `lasting`, it is also the player's choice from now on. */
+bool tb_game_files_switch(tb_game_files *files, const char *mod, bool on, bool lasting, tb_error *err);
+/* Wants just these, in this order. */
+bool tb_game_files_use(tb_game_files *files, const char *const *mods, int count, tb_error *err);

@@ -3,20 +3,29 @@
 #include <math.h>
 #include <string.h>
 
-const tb_field *tb_field_find(const tb_field *fields, const char *name, size_t *offset) {
+static inline const tb_field *find(const tb_field *fields, const char *name, size_t *offset, bool loosely) {
     for (const tb_field *field = fields; field->name; field++) {
         if (field->kind == TB_FIELD_INLINE) {
-            const tb_field *inner = tb_field_find(field->fields, name, offset);
+            const tb_field *inner = find(field->fields, name, offset, loosely);
             if (!inner) continue;
             *offset += field->offset;
             return inner;
         }
-        if (field->name[0] == name[0] && strcmp(field->name, name) == 0) {
+        if (loosely ? tb_same_word(field->name, name) : field->name[0] == name[0] && strcmp(field->name, name) == 0) {
             *offset = field->offset;
             return field;
         }
     }
     return NULL;
+}
+
+const tb_field *tb_field_find(const tb_field *fields, const char *name, size_t *offset) {
+    return find(fields, name, offset, false);
+}
+
+const tb_field *tb_field_find_loosely(const tb_field *fields, const char *name, size_t *offset) {
+    const tb_field *exact = find(fields, name, offset, false);
+    return exact ? exact : find(fields, name, offset, true);
 }
 
 void tb_field_offer_names(const tb_field *fields, tb_guess *guess) {
@@ -148,6 +157,7 @@ const char *tb_field_expectation(const tb_field *field) {
     case TB_FIELD_COLOR: return "a CSS colour string";
     case TB_FIELD_ID: return "a string or a number";
     case TB_FIELD_TAGS: return "a list of strings";
+    case TB_FIELD_RECORDS: return "a list";
     case TB_FIELD_RADII: return "a number or a list of numbers";
     default: return "a set of named options";
     }
@@ -164,6 +174,7 @@ static void each_text(const tb_field *fields, char *record, bool retain) {
         case TB_FIELD_ID:
         case TB_FIELD_TAGS:
         case TB_FIELD_DATA:
+        case TB_FIELD_RECORDS:
             if (retain)
                 tb_text_retain(*(tb_text **)place);
             else

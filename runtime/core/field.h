@@ -25,6 +25,7 @@ typedef enum tb_field_kind {
     TB_FIELD_TAGS,    /* tb_text *, owned: the tags, each ending with a NUL */
     TB_FIELD_DATA,    /* tb_text *, owned: JSON. Scripts keep theirs as Lua values. */
     TB_FIELD_RADII,   /* tb_radii */
+    TB_FIELD_RECORDS, /* tb_text *, owned: a list of what `fields` describes; see records.h */
     TB_FIELD_UNUSED,  /* Matter.js has it; we accept any value and keep none. */
     TB_FIELD_CUSTOM,  /* A known key that the caller reads for itself. */
 } tb_field_kind;
@@ -55,6 +56,8 @@ typedef struct tb_radii {
 
 /* Finds a field by name and gives its offset from the start of the struct. */
 const tb_field *tb_field_find(const tb_field *fields, const char *name, size_t *offset);
+/* The same, in any letter case. */
+const tb_field *tb_field_find_loosely(const tb_field *fields, const char *name, size_t *offset);
 void tb_field_offer_names(const tb_field *fields, tb_guess *guess);
 
 /* These check a value and store it at `place`. A message continues a sentence that begins with

@@ -50,3 +50,16 @@ bool tb_path_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;
 }
+
+const char *tb_path_name(const char *path) { return path + last_name(path, strlen(path)); }
+
+bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]) {
+    for (size_t length; *folder; folder += length, path += length) {
+        length = 1 + strcspn(folder + 1, "/");
+        if (strncmp(folder, path, length) != 0 || path[length] != '/') break;
+    }
+    out[0] = '\0';
+    for (; *folder; folder++)
+        if (*folder == '/' && folder[1] && !append_names(out, "..")) return false;
+    return append_names(out, path);
+}

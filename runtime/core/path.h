@@ -12,5 +12,9 @@ bool tb_path_join(const char *folder, const char *path, char out[TB_PATH_SIZE]);
 void tb_path_folder(const char *path, char out[TB_PATH_SIZE]);
 /* Whether a path from tb_path_join leads out of the folder it starts in. */
 bool tb_path_escapes(const char *path);
+/* All after the last slash. */
+const char *tb_path_name(const char *path);
+/* The way from `folder` to `path`, which are both absolute and from tb_path_join. */
+bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]);
 /* Ignores letter case. `extension` includes the dot. */
 bool tb_path_has_extension(const char *path, const char *extension);

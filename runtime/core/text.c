@@ -4,6 +4,8 @@
 #include "core/memory.h"
 
 #include <limits.h>
+#include <locale.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +15,7 @@ tb_text *tb_text_create(const char *chars, size_t length) {
     if (!text) return NULL;
     text->references = 1;
     text->length = (int)length;
-    if (length) memcpy(text->chars, chars, length);
+    if (chars) memcpy(text->chars, chars, length);
     return text;
 }
 
@@ -24,6 +26,20 @@ tb_text *tb_text_retain(tb_text *text) {
 
 void tb_text_release(tb_text *text) {
     if (text && --text->references == 0) tb_free(text);
+}
+
+void tb_text_drop(tb_text **slot) { tb_text_replace(slot, NULL); }
+
+tb_text *tb_text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    tb_text *text = length < 0 ? NULL : tb_text_create(NULL, (size_t)length);
+    va_start(arguments, format);
+    if (text) vsnprintf(text->chars, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 void tb_text_replace(tb_text **slot, tb_text *text) {
@@ -67,9 +83,32 @@ const char *tb_format_number(double value, char out[TB_NUMBER_SIZE]) {
     return out;
 }
 
+bool tb_parse_number(const char *text, double *out) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    char *end;
+    *out = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end != text && !end[strspn(end, " \t")] && isfinite(*out);
+}
+
+int tb_utf8_length(const char *at) {
+    unsigned char lead = (unsigned char)*at;
+    if (lead < 0x80) return 1;
+    int length = lead >= 0xf5 || lead < 0xc2 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    for (int i = 1; i < length; i++)
+        if ((at[i] & 0xc0) != 0x80) return 0;
+    return length;
+}
+
 enum { LONGEST_WORD = 40 };
 
 static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+bool tb_same_word(const char *a, const char *b) {
+    while (*a && lower(*a) == lower(*b)) a++, b++;
+    return !*a && !*b;
+}
 
 /* Edit distance that ignores letter case and counts a swap of neighbours as one edit. */
 static int edits_between(const char *a, int a_length, const char *b, int b_length) {

@@ -12,9 +12,11 @@ typedef struct tb_text {
     char chars[];  /* Ends with a NUL. */
 } tb_text;
 
+/* With no `chars` it is all zeros, to be filled in before it is shared. */
 tb_text *tb_text_create(const char *chars, size_t length);
 tb_text *tb_text_retain(tb_text *text); /* Accepts NULL. */
 void tb_text_release(tb_text *text);    /* Accepts NULL. */
+void tb_text_drop(tb_text **slot);      /* Releases it and leaves NULL. */
 /* Releases what `slot` holds and gives it the caller's reference to `text`. */
 void tb_text_replace(tb_text **slot, tb_text *text);
 
@@ -25,6 +27,15 @@ uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t length);
 enum { TB_NUMBER_SIZE = 32 };
 /* The fewest of 15 to 17 digits that read back as the same double, whatever the locale. */
 const char *tb_format_number(double value, char out[TB_NUMBER_SIZE]);
+
+/* Reads all of `text` as a decimal or hexadecimal number, with space around it, whatever the locale. */
+bool tb_parse_number(const char *text, double *out);
+
+tb_text *tb_text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Whether they are equal but for the case of ASCII letters. */
+bool tb_same_word(const char *a, const char *b);
+/* The length of the UTF-8 character at `at`, or 0 if there is no valid one. */
+int tb_utf8_length(const char *at);
 
 /* Finds the known word that a mistyped one was meant to be. Set `word`, then offer candidates. */
 typedef struct tb_guess {

@@ -19,19 +19,25 @@ bool tb_disk_is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-static void explain_missing(const char *path, tb_error *err) {
-    char folder[TB_PATH_SIZE];
-    tb_path_folder(path, folder);
-    const char *slash = strrchr(path, '/');
-    tb_guess guess = {.word = slash ? slash + 1 : path};
-    tb_error_set(err, "no such file");
-    DIR *listing = opendir(folder[0] ? folder : ".");
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        tb_guess_offer(&guess, entry->d_name);
-        if (guess.best == entry->d_name && guess.distance <= 2)
-            tb_error_set(err, "no such file%s", tb_guess_hint(&guess));
-    }
-    if (listing) closedir(listing);
+bool tb_disk_is_special(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode);
+}
+
+static tb_file_kind kind_of(const tb_reader *reader, const char *path) {
+    char full[TB_PATH_SIZE];
+    struct stat status;
+    if (!tb_path_join(reader->root, path, full) || stat(full[0] ? full : ".", &status) != 0) return TB_NO_FILE;
+    return S_ISDIR(status.st_mode) ? TB_FOLDER : TB_FILE;
+}
+
+static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit, void *context) {
+    char full[TB_PATH_SIZE];
+    DIR *listing = tb_path_join(reader->root, folder, full) ? opendir(full[0] ? full : ".") : NULL;
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) visit(entry->d_name, context);
+    closedir(listing);
 }
 
 /* Reads to the end instead of trusting the size, which a pipe does not have. */
@@ -65,7 +71,7 @@ static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *e
     FILE *file = fopen(full, "rb");
     if (!file) {
         if (errno == ENOENT)
-            explain_missing(full, err);
+            tb_reader_explain_missing(reader, path, err);
         else
             tb_error_set(err, "cannot be opened: %s", strerror(errno));
         return NULL;
@@ -75,18 +81,30 @@ static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *e
     return text;
 }
 
+static bool write_file(const tb_reader *reader, const char *path, const tb_text *bytes, tb_error *err) {
+    char full[TB_PATH_SIZE], folder[TB_PATH_SIZE];
+    if (!tb_path_join(reader->root, path, full)) return TB_FAIL(err, "the path is too long");
+    tb_path_folder(full, folder);
+    return tb_disk_make_folder(folder, err) && tb_disk_write(full, bytes->chars, (size_t)bytes->length, err);
+}
+
+bool tb_disk_absolute(const char *path, char out[TB_PATH_SIZE]) {
+    char here[TB_PATH_SIZE];
+    return getcwd(here, sizeof here) && tb_path_join(here, path, out);
+}
+
 void tb_disk_open(tb_reader *reader, const char *root, bool confined) {
-    *reader = (tb_reader){.read = read_file, .confined = confined};
+    *reader = (tb_reader){.read = read_file, .write = write_file, .kind = kind_of, .list = list_folder, .confined = confined};
     tb_path_join("", root, reader->root);
 }
 
 void tb_disk_open_around(tb_reader *reader, const char *path, char inner[TB_PATH_SIZE]) {
-    char here[TB_PATH_SIZE] = "", whole[TB_PATH_SIZE], above[TB_PATH_SIZE], root[TB_PATH_SIZE],
+    char whole[TB_PATH_SIZE], above[TB_PATH_SIZE], root[TB_PATH_SIZE],
          probe[TB_PATH_SIZE];
     tb_path_folder(path, root);
     tb_disk_open(reader, root, false);
-    snprintf(inner, TB_PATH_SIZE, "%s", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    if (!getcwd(here, sizeof here) || !tb_path_join(here, path, whole)) return;
+    snprintf(inner, TB_PATH_SIZE, "%s", tb_path_name(path));
+    if (!tb_disk_absolute(path, whole)) return;
 
     /* `above` climbs the absolute path, and `root` follows it in the user's own terms. */
     for (tb_path_folder(whole, above); strcmp(above, "/") != 0; tb_path_folder(above, above)) {

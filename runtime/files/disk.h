@@ -15,5 +15,9 @@ bool tb_disk_write(const char *path, const void *bytes, size_t length, tb_error 
 /* Makes the folder, and those above it that are missing. */
 bool tb_disk_make_folder(const char *path, tb_error *err);
 
+/* From the working directory, without following links. */
+bool tb_disk_absolute(const char *path, char out[TB_PATH_SIZE]);
 bool tb_disk_is_folder(const char *path);
 bool tb_disk_is_file(const char *path);
+/* A link, a pipe or a device. */
+bool tb_disk_is_special(const char *path);

@@ -5,6 +5,7 @@
 #include <cJSON.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Allocating and freeing a large tree node by node takes longer than parsing it, so cJSON is given
  * blocks to carve up. Its allocator is one for the whole process: ours is in place only during a
@@ -27,7 +28,11 @@ void *tb_document_alloc(tb_document *document, size_t size) {
         size_t room = size + (!b                        ? FIRST_BLOCK
                               : b->size < LARGEST_BLOCK ? 2 * b->size
                                                         : LARGEST_BLOCK);
-        if (!(b = tb_alloc(sizeof *b + room))) return NULL;
+        if (document->failed || !(b = tb_alloc(sizeof *b + room))) {
+            document->failed = true;
+            return NULL;
+        }
+        document->size += room;
         *b = (block){document->newest, 0, room};
         document->newest = b;
     }
@@ -51,21 +56,33 @@ static void deallocate(void *memory) {
     if (!parsing) free(memory);
 }
 
-tb_document tb_json_parse(const char *text, size_t length, tb_report *report) {
-    tb_document document = {0};
+/* The tree's values come in the order in which the text has them. */
+static const int *set_positions(cJSON *value, const int *offset, int base) {
+    value->valueint = base + *offset++;
+    for (cJSON *child = value->child; child; child = child->next) offset = set_positions(child, offset, base);
+    return offset;
+}
+
+tb_json *tb_json_parse(tb_document *document, tb_parsing *p) {
     /* cJSON says neither why nor quite where a parse failed, and it lets some mistakes through, so
      * our own check of the text has the first word. */
-    if (!tb_json_check(text, length, report)) return document;
-    pthread_mutex_lock(&hooks_lock);
-    parsing = &document;
-    cJSON_InitHooks(&(cJSON_Hooks){allocate, deallocate});
-    document.root = cJSON_ParseWithLengthOpts(text, length + 1, NULL, true);
-    cJSON_InitHooks(NULL);
-    parsing = NULL;
-    pthread_mutex_unlock(&hooks_lock);
-    tb_problem *problem = document.root ? NULL : tb_report_add(report, true);
-    if (problem) snprintf(problem->message, sizeof problem->message, "out of memory");
-    return document;
+    tb_ints offsets = {0};
+    cJSON *root = NULL;
+    if (tb_json_check(p, &offsets)) {
+        pthread_mutex_lock(&hooks_lock);
+        parsing = document;
+        cJSON_InitHooks(&(cJSON_Hooks){allocate, deallocate});
+        root = cJSON_ParseWithLengthOpts(p->plain ? p->plain->chars : p->text, p->length + 1, NULL, true);
+        cJSON_InitHooks(NULL);
+        parsing = NULL;
+        pthread_mutex_unlock(&hooks_lock);
+        if (root)
+            set_positions(root, offsets.items, p->base);
+        else
+            tb_error_set(&p->err, "out of memory");
+    }
+    TB_RELEASE(offsets);
+    return root;
 }
 
 tb_json_view tb_json_look(const tb_json *value) {
@@ -73,7 +90,8 @@ tb_json_view tb_json_look(const tb_json *value) {
                          .string = value->valuestring,
                          .key = value->string,
                          .first = value->child,
-                         .next = value->next};
+                         .next = value->next,
+.position = value->valueint};
     switch (value->type & 0xff) {
     case cJSON_False:
     case cJSON_True:
@@ -89,14 +107,41 @@ tb_json_view tb_json_look(const tb_json *value) {
     return view;
 }
 
-void tb_json_write_string(FILE *to, const char *string) {
-    fputc('"', to);
-    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c == '"' || *c == '\\') fputc('\\', to);
-        if (*c < ' ')
-            fprintf(to, "\\u%04x", *c);
-        else
-            fputc(*c, to);
+bool tb_json_is(const tb_json *value, tb_json_type type) { return value && tb_json_look(value).type == type; }
+
+int tb_json_count(const tb_json *container) { return cJSON_GetArraySize(container); }
+
+tb_json *tb_json_first(const tb_json *container) { return container ? container->child : NULL; }
+
+tb_json *tb_json_next(const tb_json *value) { return value ? value->next : NULL; }
+
+int tb_json_position(const tb_json *value) { return value ? value->valueint : 0; }
+
+const char *tb_json_string(const tb_json *value) { return cJSON_GetStringValue(value); }
+
+tb_json *tb_json_find(const tb_json *object, const char *key) {
+    cJSON *loose = NULL;
+    for (cJSON *member = tb_json_is(object, TB_JSON_OBJECT) ? object->child : NULL; member; member = member->next) {
+        if ((member->string[0] ^ key[0]) & ~0x20) continue;
+        if (strcmp(member->string, key) == 0) return member;
+        if (!loose && tb_same_word(member->string, key)) loose = member;
     }
-    fputc('"', to);
+    return loose;
+}
+
+tb_json *tb_json_member(const tb_json *object, const char *key) {
+    tb_json *member = tb_json_find(object, key);
+    return tb_json_is(member, TB_JSON_NULL) ? NULL : member;
+}
+
+void tb_text_place_advance(tb_text_place *place, const char *text, int offset) {
+    if (!place->line) *place = (tb_text_place){.line = 1, .column = 1};
+    if (!place->offset && offset >= 3 && strncmp(text, TB_BYTE_ORDER_MARK, 3) == 0)
+        place->offset = place->line_start = 3;
+    for (; place->offset < offset; place->offset++) {
+        const char *at = text + place->offset;
+        place->column += (*at & 0xc0) != 0x80;
+        if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
+            *place = (tb_text_place){place->offset, place->line + 1, 1, place->offset + 1};
+    }
 }

@@ -2,45 +2,55 @@
 
 #include <cJSON.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_NUMBER = 63 }; /* cJSON reads no more of one. */
 
 typedef struct scanner {
     const char *start, *at, *end;
-    tb_report *report;
+    tb_parsing *parsing;
+    tb_ints *offsets;
 } scanner;
 
 static const char *after_mark(const char *text) {
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-}
-
-static void skip_space(scanner *s) {
-    while (*s->at == ' ' || *s->at == '\n' || *s->at == '\r' || *s->at == '\t') s->at++;
-}
-
-static void place(tb_problem *problem, const char *start, const char *at) {
-    const char *line = start;
-    problem->line = problem->column = 1;
-    for (const char *next; (next = memchr(line, '\n', (size_t)(at - line))); line = next + 1)
-        problem->line++;
-    for (; line < at; line++) problem->column += (*line & 0xc0) != 0x80;
+    return strncmp(text, TB_BYTE_ORDER_MARK, 3) == 0 ? text + 3 : text;
 }
 
 /* ---- Checking ---- */
 
-__attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, const char *format,
-                                                           ...) {
-    tb_problem *problem = tb_report_add(s->report, true);
-    if (!problem) return false;
-    place(problem, s->start, s->at);
+__attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, const char *format, ...) {
+    s->parsing->fault = (int)(s->at - s->start);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem->message, sizeof problem->message, format, arguments);
+    vsnprintf(s->parsing->err.message, sizeof s->parsing->err.message, format, arguments);
     va_end(arguments);
     return false;
+}
+
+/* Hides from the parser what only people write. */
+static bool blank(scanner *s, const char *from, const char *to) {
+    tb_parsing *p = s->parsing;
+    if (!p->plain && !(p->plain = tb_text_create(p->text, p->length))) return complain(s, "out of memory");
+    memset(p->plain->chars + (from - s->start), ' ', (size_t)(to - from));
+    return true;
+}
+
+static bool skip_comments(scanner *s) {
+    for (;; s->at += strspn(s->at, " \n\r\t")) {
+        if (s->at[0] != '/' || (s->at[1] != '/' && s->at[1] != '*')) return true;
+        const char *end = s->at[1] == '/' ? s->at + strcspn(s->at, "\r\n") : strstr(s->at + 2, "*/");
+        if (!end) return complain(s, "this comment has no closing */");
+        if (s->at[1] == '*') end += 2;
+        if (!blank(s, s->at, end)) return false;
+        s->at = end;
+    }
+}
+
+static inline bool skip_space(scanner *s) {
+    while (*s->at == ' ' || *s->at == '\n' || *s->at == '\r' || *s->at == '\t') s->at++;
+    return *s->at != '/' || !s->parsing->lenient || skip_comments(s);
 }
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -50,8 +60,11 @@ static bool expected(const scanner *s, const char *what) {
     if (at == s->end) return complain(s, "the text ends where %s should be", what);
     if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) return complain(s, "JSON has no comments");
     if (at[0] == '\'') return complain(s, "strings need double quotes, not single ones");
-    if (strncmp(at, "\xe2\x80\x9c", 3) == 0)
+    if (strncmp(at, "\xe2\x80", 2) == 0 && at[2] && strchr("\x98\x99\x9c\x9d\x9e", at[2]))
         return complain(s, "strings need plain double quotes, not curly ones");
+    if (strncmp(at, "\xc2\xa0", 2) == 0) return complain(s, "this is a no-break space; type a plain one in its place");
+    if (at[0] == '#' && s->parsing->lenient && (at[1] == ' ' || at[1] == '#')) return complain(s, "comments begin with //, not #");
+    if (tb_utf8_length(at) > 1) return complain(s, "expected %s, found %.*s", what, tb_utf8_length(at), at);
     if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~')
         return complain(s, "expected %s, found the byte 0x%02x", what, (unsigned char)*at);
     int length = 1;
@@ -80,12 +93,9 @@ static bool check_escape(scanner *s) {
 }
 
 static bool check_utf8(scanner *s) {
-    unsigned char lead = (unsigned char)*s->at;
-    int length = lead >= 0xf5 || lead < 0xc2 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    for (int i = 1; i < length; i++)
-        if ((s->at[i] & 0xc0) != 0x80) length = 0;
+    int length = tb_utf8_length(s->at);
     return length ? (s->at += length) != NULL
-                  : complain(s, "this is not UTF-8; save the file in that encoding");
+                  : complain(s, "the byte 0x%02x is not UTF-8, so the file is in an older encoding such as ANSI or Latin-1; save it as UTF-8", (unsigned char)*s->at);
 }
 
 static bool check_string(scanner *s) {
@@ -128,27 +138,38 @@ static bool check_value(scanner *s, int depth);
 
 static bool check_key(scanner *s) {
     if (is_digit(*s->at) && s->at[-1] == ',' && is_digit(s->at[-2]))
-        return complain(s, "write decimals with a point, not a comma");
+        return complain(s, "write decimals with a point, not a comma, and thousands with no separator");
     if (*s->at != '"') return expected(s, "a key in double quotes");
-    if (!check_string(s)) return false;
-    skip_space(s);
-    return *s->at == ':' ? ++s->at != NULL : expected(s, "a colon");
+    if (!check_string(s) || !skip_space(s)) return false;
+    return *s->at == ':' ? (s->at++, skip_space(s)) : expected(s, "a colon");
+}
+
+static bool note_offset(scanner *s) {
+    return TB_PUSH(*s->offsets, (int)(s->at - s->start)) || complain(s, "out of memory");
+}
+
+static bool unclosed(const scanner *s, const char *opening) {
+    tb_text_place place = {0};
+    tb_text_place_advance(&place, s->start, (int)(opening - s->start));
+    return complain(s, "the %c on line %d needs its %c before %s", *opening, place.line, *opening + 2,
+                    s->at == s->end ? "the text ends" : *s->at == ']' ? "this ]" : "this }");
 }
 
 static bool check_members(scanner *s, int depth, char closer) {
     if (depth >= CJSON_NESTING_LIMIT - 1)
-        return complain(s, "nested too deep: composites can nest at most 256 deep, and brackets %d",
-                        depth);
-    s->at++;
-    skip_space(s);
+        return complain(s, "nested too deep: composites can nest at most 256 deep, and brackets %d", depth);
+    const char *opening = s->at++;
+    if (!skip_space(s)) return false;
     while (*s->at != closer) {
-        if ((closer == '}' && !check_key(s)) || !check_value(s, depth + 1)) return false;
-        skip_space(s);
+        if (!note_offset(s) || (closer == '}' && !check_key(s)) || !check_value(s, depth + 1) || !skip_space(s))
+            return false;
         if (*s->at == closer) break;
+        if (s->at == s->end || *s->at == ']' || *s->at == '}') return unclosed(s, opening);
         if (*s->at != ',') return expected(s, closer == '}' ? "a comma or }" : "a comma or ]");
         const char *comma = s->at++;
-        skip_space(s);
+        if (!skip_space(s)) return false;
         if (*s->at != closer) continue;
+        if (s->parsing->lenient) return blank(s, comma, comma + 1) && ++s->at;
         s->at = comma;
         return complain(s, "remove this comma: nothing follows it before the %c", closer);
     }
@@ -156,98 +177,83 @@ static bool check_members(scanner *s, int depth, char closer) {
 }
 
 static bool check_value(scanner *s, int depth) {
-    skip_space(s);
     if (*s->at == '"') return check_string(s);
     if (*s->at == '-' || is_digit(*s->at)) return check_number(s);
     if (*s->at == '{' || *s->at == '[') return check_members(s, depth, *s->at == '{' ? '}' : ']');
     static const char *const words[] = {"true", "false", "null"};
-    for (int i = 0; i < TB_COUNT_OF(words); i++)
+    for (int i = 0; i < TB_COUNT_OF(words); i++) {
         if (strncmp(s->at, words[i], strlen(words[i])) == 0) return s->at += strlen(words[i]);
+        if (strncasecmp(s->at, words[i], strlen(words[i])) == 0) return complain(s, "write %s in small letters", words[i]);
+    }
+    if (*s->at == '.' && is_digit(s->at[1])) return complain(s, "a number needs a 0 before its point");
     return expected(s, "a value");
 }
 
-bool tb_json_check(const char *text, size_t length, tb_report *report) {
-    scanner s = {after_mark(text), after_mark(text), text + length, report};
-    if (length >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xfe))
-        return complain(&s, "this looks like UTF-16; save the file as UTF-8");
-    if (!check_value(&s, 0)) return false;
-    skip_space(&s);
-    return s.at == s.end || expected(&s, "the end of the text");
+bool tb_json_check(tb_parsing *parsing, tb_ints *offsets) {
+    const char *text = parsing->text;
+    scanner s = {text, after_mark(text), text + parsing->length, parsing, offsets};
+    if (parsing->length >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xfe))
+        return complain(&s, "this looks like UTF-16 or is not text; save the file as UTF-8");
+    return skip_space(&s) && note_offset(&s) && check_value(&s, 0) && skip_space(&s) &&
+           (s.at == s.end || expected(&s, "the end of the text"));
 }
 
-/* ---- Locating ---- */
+/* ---- Places ---- */
 
-typedef struct trail {
-    const struct trail *before;
-    const char *key;
-    int index;
-} trail;
-
-typedef struct locator {
-    scanner scanner;
-    const tb_json_mark *marks;
-    uint64_t sieve[64]; /* A bit for each marked value, by a hash of its address. */
-} locator;
-
-static unsigned sieve_bit(const tb_json *value) {
-    return (unsigned)(((uintptr_t)value * 0x9e3779b97f4a7c15u) >> 52);
+static const char *after_string(const char *at) {
+    for (at++; *at != '"'; at++) at += *at == '\\';
+    return at + 1;
 }
 
-/* A path too long to show loses its beginning. */
-static void write_path(const trail *end, bool from_one, tb_problem *problem) {
-    char *at = problem->path + sizeof problem->path - 1, step[80];
+static const char *after_space(const char *at) { return at + strspn(at, " \t\r\n"); }
+
+static const char *value_start(const char *at) {
+    const char *colon = *at == '"' ? after_space(after_string(at)) : at;
+    return *colon == ':' ? after_space(colon + 1) : at;
+}
+
+typedef struct tracer {
+    const char *text;
+    tb_trail_visitor *visit;
+    void *context;
+} tracer;
+
+/* Returns the value's end, or NULL to stop. */
+static const char *trace(const tracer *t, const char *at, const tb_trail *trail) {
+    if (t->visit && !t->visit((int)(at - t->text), trail, t->context)) return NULL;
+    at = value_start(at);
+    if (*at == '"') return after_string(at);
+    if (*at != '{' && *at != '[') return at + strcspn(at, ",]} \t\r\n");
+    bool keyed = *at == '{';
+    tb_trail step = {.before = trail};
+    for (at = after_space(at + 1); *at != '}' && *at != ']'; step.index++) {
+        step.key = keyed ? at : NULL;
+        if (!(at = trace(t, at, &step))) return NULL;
+        at += strspn(at, ", \t\r\n");
+    }
+    return at + 1;
+}
+
+int tb_json_value_start(const char *text, int offset) { return (int)(value_start(text + offset) - text); }
+
+int tb_json_value_end(const char *text, int offset) {
+    return (int)(trace(&(tracer){text}, text + offset, NULL) - text);
+}
+
+void tb_json_trace(const char *text, tb_trail_visitor *visit, void *context) {
+    trace(&(tracer){text, visit, context}, after_space(after_mark(text)), NULL);
+}
+
+void tb_trail_spell(const tb_trail *end, bool from_one, char *out, size_t size) {
+    char *at = out + size - 1, step[80];
     for (*at = '\0'; end; end = end->before) {
-        int length = end->key ? snprintf(step, sizeof step, ".%.60s", end->key)
+        int letters = end->key ? (int)(after_string(end->key) - end->key) - 2 : 0;
+        int length = end->key ? snprintf(step, sizeof step, ".%.*s", letters < 60 ? letters : 60, end->key + 1)
                               : snprintf(step, sizeof step, "[%d]", end->index + from_one);
-        if (length + 3 > at - problem->path) break;
+        if (length + 3 > at - out) break;
         memcpy(at -= length, step, (size_t)length);
     }
     at += *at == '.';
     for (int dots = end ? 3 : 0; dots; dots--) *--at = '.';
-    memmove(problem->path, at, strlen(at) + 1);
-}
-
-static void skip_punctuation(scanner *s) { s->at += strspn(s->at, " \t\r\n,:]}"); }
-
-/* Walks the tree and the text together. The text is known to be sound. */
-static void locate(locator *l, const tb_json *value, const trail *path) {
-    scanner *s = &l->scanner;
-    skip_punctuation(s);
-    const char *key = s->at;
-    if (value->string) check_string(s);
-    skip_punctuation(s);
-    unsigned bit = sieve_bit(value);
-    for (int i = 0; (l->sieve[bit / 64] >> bit % 64 & 1) && i < s->report->count; i++) {
-        if (l->marks[i].value != value) continue;
-        place(&s->report->problems[i], s->start, l->marks[i].on_key ? key : s->at);
-        write_path(l->marks[i].on_key && path ? path->before : path, s->report->from_table,
-                   &s->report->problems[i]);
-    }
-    if (*s->at != '{' && *s->at != '[') {
-        check_value(s, 0);
-        return;
-    }
-    s->at++;
-    trail step = {.before = path};
-    for (const tb_json *child = value->child; child; child = child->next, step.index++) {
-        step.key = child->string;
-        locate(l, child, &step);
-    }
-}
-
-static int by_place(const void *first, const void *second) {
-    const tb_problem *a = first, *b = second;
-    return a->line != b->line       ? a->line - b->line
-           : a->column != b->column ? a->column - b->column
-                                    : strcmp(a->message, b->message);
-}
-
-void tb_json_locate(const char *text, const tb_json *root, const tb_json_mark *marks,
-                    tb_report *report) {
-    if (!report->count) return;
-    locator l = {.scanner = {after_mark(text), after_mark(text), NULL, report}, .marks = marks};
-    for (int i = 0; i < report->count; i++)
-        l.sieve[sieve_bit(marks[i].value) / 64] |= (uint64_t)1 << sieve_bit(marks[i].value) % 64;
-    locate(&l, root, NULL);
-    qsort(report->problems, (size_t)report->count, sizeof *report->problems, by_place);
+    memmove(out, at, strlen(at) + 1);
 }

@@ -1,264 +1,249 @@
-/* Loads in two passes. The first builds every composite and body and registers their ids. The
- * second builds the constraints, which may then name any body in the file. */
+/* Builds each file in two passes. The first makes every composite and body and registers their ids.
+ * The second makes the constraints, which may then name any body in the file. A prefab is built
+ * whole in the first pass of the file that uses it, and then put in its place. */
 #include "level/loader.h"
+#include "physics/transform.h"
+#include "physics/units.h"
 
 #include <string.h>
 
 typedef struct composite_def {
     tb_names names;
     tb_world_settings world;
+    tb_placement placement;
 } composite_def;
 
-static const tb_field composite_fields[] = {
-    {"names", TB_FIELD_INLINE, offsetof(composite_def, names), .fields = tb_names_fields},
+#define AT(member) offsetof(composite_def, member)
+
+const tb_field tb_composite_keys[] = {
+    {"names", TB_FIELD_INLINE, AT(names), .fields = tb_names_fields},
     {"bodies", .kind = TB_FIELD_CUSTOM},
     {"constraints", .kind = TB_FIELD_CUSTOM},
     {"composites", .kind = TB_FIELD_CUSTOM},
+    {"scenery", .kind = TB_FIELD_CUSTOM},
     {0},
 };
 
-static const tb_field root_fields[] = {
-    {"composite", TB_FIELD_INLINE, .fields = composite_fields},
-    {"world", TB_FIELD_GROUP, offsetof(composite_def, world), .fields = tb_world_fields},
+const tb_field tb_root_keys[] = {
+    {"composite", TB_FIELD_INLINE, .fields = tb_composite_keys},
+    {"world", TB_FIELD_GROUP, AT(world), .fields = tb_world_fields},
     {"version", .kind = TB_FIELD_CUSTOM},
     {"$schema", .kind = TB_FIELD_UNUSED},
     {0},
 };
 
-static const tb_field id_field = {"id", .kind = TB_FIELD_ID};
+const tb_field tb_instance_keys[] = {
+    {"names", TB_FIELD_INLINE, AT(names), .fields = tb_names_fields},
+    {"prefab", .kind = TB_FIELD_CUSTOM},
+    {"patch", .kind = TB_FIELD_CUSTOM},
+    {"placement", TB_FIELD_INLINE, AT(placement), .fields = tb_placement_fields},
+    {0},
+};
 
-/* ---- Ids ---- */
-
-/* Returns the claim, or NULL with the key that a new one should have. */
-static const struct tb_claim *find_claim(const tb_loader *l, tb_id id, tb_type type,
-                                         uint64_t *key) {
-    char wanted[TB_NUMBER_SIZE], held[TB_NUMBER_SIZE];
-    const char *spelling = tb_id_spell(id, wanted);
-    *key = tb_hash_bytes(TB_HASH_START + type, spelling, strlen(spelling));
-    for (int at; (at = tb_map_get(&l->claimed, *key)); ++*key) {
-        const struct tb_claim *claim = &l->claims.items[at - 1];
-        if (claim->type == type && strcmp(tb_id_spell(claim->id, held), spelling) == 0)
-            return claim;
-    }
-    return NULL;
-}
-
-void tb_loader_claim(tb_loader *l, const tb_json *json, tb_id id, tb_type type, void *object) {
-    if (!tb_id_given(id)) return;
-    uint64_t key;
-    char spelling[TB_NUMBER_SIZE];
-    if (find_claim(l, id, type, &key)) {
-        const tb_json *where = tb_read_member(json, "id");
-        tb_read_error(&l->reading, where ? where : json, "another %s already has the id \"%.60s\"",
-                      tb_type_names[type], tb_id_spell(id, spelling));
-    } else if (TB_RESERVE(l->claims, l->claims.count + 1) &&
-               tb_map_set(&l->claimed, key, l->claims.count + 1)) {
-        tb_text_retain(id.text);
-        TB_APPEND(l->claims, ((struct tb_claim){id, type, tb_retain(object)}));
-    } else {
-        tb_read_error(&l->reading, json, "out of memory");
-    }
-}
-
-typedef struct numbering {
-    const tb_loader *loader;
-    tb_ids *ids;
-} numbering;
-
-/* Objects without an id get the next number that the file does not use. */
-static void give_id(tb_object *object, void *context) {
-    const numbering *n = context;
-    uint64_t key;
-    if (!tb_id_given(object->names.id)) {
-        do object->names.id.number = ++n->ids->last;
-        while (find_claim(n->loader, object->names.id, TB_BODY, &key) ||
-               find_claim(n->loader, object->names.id, TB_CONSTRAINT, &key) ||
-               find_claim(n->loader, object->names.id, TB_COMPOSITE, &key));
-    }
-    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
-        give_id(&((tb_body *)object)->parts.items[i]->object, context);
-}
-
-/* ---- The first pass ---- */
+/* For the hint when "prefab" is misspelt. */
+static const tb_field child_keys[] = {
+    {"composite", TB_FIELD_INLINE, .fields = tb_composite_keys},
+    {"prefab", .kind = TB_FIELD_CUSTOM},
+    {0},
+};
 
 typedef TB_ARRAY(struct pending {
     tb_composite *composite;
-    const tb_json *list;
+    const tb_json *first;
 }) pending_lists;
 
-static const tb_json *first_in(tb_loader *l, const tb_json *json, const char *key) {
-    const tb_json *list = tb_read_member(json, key);
-    return list && tb_read_expect(&l->reading, list, TB_JSON_LIST, "a list in [ ]")
-               ? tb_json_look(list).first
-               : NULL;
-}
+static void fill_file(tb_loader *l, const tb_json *root, tb_composite *composite);
 
 /* Takes over the caller's reference. Returns whether the object was added. */
 static bool adopt(tb_loader *l, const tb_json *json, tb_composite *parent, void *object) {
     tb_error err;
     bool added = object && tb_composite_add(parent, object, &err);
-    if (object && !added) tb_read_error(&l->reading, json, "%s", err.message);
+    if (object && !added) tb_error_at(l->sources, json, "%s", err.message);
     tb_release(object);
     return added;
 }
 
-static tb_composite *begin_composite(tb_loader *l, const tb_json *json, const tb_field *fields) {
-    if (!tb_read_expect(&l->reading, json, TB_JSON_OBJECT, "an object in { }")) return NULL;
-    composite_def def = {TB_NO_NAMES, tb_world_unset};
-    tb_read_fields(&l->reading, json, fields, &def, NULL);
-    tb_error err;
-    tb_composite *composite = tb_composite_create(NULL, &def.names, &err);
-    if (composite) {
-        composite->world = def.world;
-        tb_fields_retain(tb_world_fields, &composite->world);
-        /* Nothing refers to the root by its id, so a composite inside may have the same. */
-        if (fields != root_fields) tb_loader_claim(l, json, def.names.id, TB_COMPOSITE, composite);
-    } else {
-        tb_read_error(&l->reading, json, "%s", err.message);
+/* ---- Composites ---- */
+
+static tb_composite *create(tb_loader *l, const tb_json *json, composite_def *def, bool is_root) {
+    char number[TB_NUMBER_SIZE];
+    if (l->scope[0] && tb_id_given(def->names.id) && !def->names.label) {
+        def->names.label = tb_text_format("%s", tb_id_spell(def->names.id, number));
+        tb_sources_have_memory(l->sources, def->names.label);
     }
-    tb_fields_release(root_fields, &def);
+    tb_loader_scope_id(l, &def->names.id);
+    tb_error err;
+    tb_composite *composite = tb_composite_create(NULL, &def->names, &err);
+    if (!composite) tb_stop_at(l->sources, json, "%s", err.message);
+    /* Nothing refers to the root by its id, so a composite inside may have the same. */
+    tb_loader_claim(l, json, is_root ? TB_NO_NAMES.id : def->names.id, TB_COMPOSITE, composite);
+    if (composite && is_root) {
+        composite->world = def->world;
+        tb_fields_retain(tb_world_fields, &composite->world);
+    }
+    tb_fields_release(tb_root_keys, def);
     return composite;
 }
 
-static void fill_composite(tb_loader *l, const tb_json *json, tb_composite *composite,
-                           pending_lists *pending) {
-    for (const tb_json *item = first_in(l, json, "bodies"); item; item = tb_json_look(item).next)
-        adopt(l, item, composite, tb_load_body(l, item));
-    const tb_json *constraints = first_in(l, json, "constraints");
-    if (constraints && !TB_PUSH(*pending, ((struct pending){composite, constraints})))
-        tb_read_error(&l->reading, json, "out of memory");
-    for (const tb_json *item = first_in(l, json, "composites"); item;
-         item = tb_json_look(item).next) {
-        tb_composite *child = begin_composite(l, item, composite_fields);
+static tb_composite *load_plain(tb_loader *l, const tb_json *json, bool is_root) {
+    composite_def def = {TB_NO_NAMES, tb_world_unset};
+    tb_read_fields(l->sources, json, is_root ? tb_root_keys : child_keys, &def, NULL);
+    return create(l, json, &def, is_root);
+}
+
+/* ---- Prefabs ---- */
+
+static void carry_motion(tb_object *object, void *context) {
+    const tb_placement *p = context;
+    if (object->type != TB_BODY) return;
+    tb_body *body = (tb_body *)object;
+    tb_vec mirror = {p->scale.x < 0 ? -1 : 1, p->scale.y < 0 ? -1 : 1}, velocity = body->motion->velocity;
+    if (velocity.x != 0 || velocity.y != 0 || body->motion->spin != 0)
+        tb_body_set_velocity(body, tb_turn_by(tb_stretch(velocity, mirror), p->pose.angle), body->motion->spin * mirror.x * mirror.y);
+}
+
+/* A sprite is stretched along its own axes, which is exact unless it is turned and the stretch
+ * uneven. */
+static bool scale_sprite(tb_body *body, tb_vec scale, tb_error *err) {
+    tb_body_render render = *tb_body_render_of(body);
+    render.sprite.x_scale = tb_clamp(render.sprite.x_scale * scale.x, -TB_MAX_SCALE, TB_MAX_SCALE);
+    render.sprite.y_scale = tb_clamp(render.sprite.y_scale * scale.y, -TB_MAX_SCALE, TB_MAX_SCALE);
+    bool ok = !render.sprite.texture || tb_body_set_render(body, &render, err);
+    for (int i = 0; i < body->parts.count && ok; i++) ok = scale_sprite(body->parts.items[i], scale, err);
+    return ok;
+}
+
+static bool scale_sprites(const tb_composite *composite, tb_vec scale, tb_error *err) {
+    TB_EACH_MEMBER (body, composite, TB_BODY)
+        if (!scale_sprite((tb_body *)body, scale, err)) return false;
+    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
+        if (!scale_sprites((tb_composite *)child, scale, err)) return false;
+    return true;
+}
+
+static bool place(tb_composite *composite, tb_placement p, tb_error *err) {
+    const tb_vec origin = {0, 0};
+    bool scaled = p.scale.x != 1 || p.scale.y != 1, turned = p.pose.angle != 0;
+    if (p.scale.x == 0 || p.scale.y == 0) return TB_FAIL(err, "its scale must not be 0");
+    if (scaled || turned) tb_visit(&composite->object, carry_motion, &p);
+    return (!scaled || (tb_composite_scale(composite, p.scale, origin, true, err) && scale_sprites(composite, p.scale, err))) &&
+           (!turned || tb_composite_rotate(composite, p.pose.angle, origin, true, err)) &&
+           (tb_same(p.pose.position, origin) || tb_composite_translate(composite, p.pose.position, true, err));
+}
+
+/* An instance has the names of its prefab's root, with its own laid over them. */
+static void read_instance(tb_sources *s, const tb_json *json, const tb_json *prefab, composite_def *def) {
+    if (prefab) tb_read_fields(s, prefab, tb_root_keys, def, NULL);
+    tb_text_drop(&def->names.id.text);
+    def->names.id.number = NAN;
+    tb_read_fields(s, json, tb_instance_keys, def, NULL);
+    tb_read_scale(s, tb_json_member(json, "scale"), &def->placement.scale);
+    const tb_json *own = tb_json_member(json, "data"), *shared = tb_json_member(prefab, "data");
+    tb_json *merged = tb_json_is(own, TB_JSON_OBJECT) && tb_json_is(shared, TB_JSON_OBJECT) ? tb_json_copy(&s->document, shared) : NULL;
+    if (!merged) return;
+    tb_patch_merge(s, merged, own, true);
+    tb_read_value(s, merged, &(tb_field){"data", .kind = TB_FIELD_DATA}, &def->names.data);
+}
+
+static void load_instance(tb_loader *l, const tb_json *json, tb_composite *parent) {
+    const tb_json *prefab = tb_json_attachment(json);
+    composite_def def = {TB_NO_NAMES, tb_world_unset, TB_IN_PLACE};
+    int mistakes = l->sources->mistakes;
+    read_instance(l->sources, json, prefab, &def);
+    tb_composite *composite = create(l, json, &def, false);
+    size_t outer_scope = strlen(l->scope);
+    if (!adopt(l, json, parent, composite) || !prefab || !tb_loader_enter(l, json)) {
+        l->incomplete = true;
+        return;
+    }
+    tb_map groups = {0}, *outer_groups = l->groups;
+    l->groups = &groups;
+    fill_file(l, prefab, composite);
+    l->groups = outer_groups;
+    l->scope[outer_scope] = '\0';
+    tb_map_release(&groups);
+    tb_error err;
+    if (l->sources->mistakes == mistakes && !place(composite, def.placement, &err))
+        tb_error_at(l->sources, json, "this prefab cannot be placed: %s", err.message);
+}
+
+/* ---- The first pass ---- */
+
+static bool is_wanted(tb_loader *l, const tb_json *json, tb_type type) {
+    if (tb_json_mark(json) && type != TB_CONSTRAINT) tb_loader_bury(l, json, type, tb_json_mark(json));
+    return !tb_json_mark(json) && tb_sources_go_on(l->sources, json);
+}
+
+static void fill_composite(tb_loader *l, const tb_json *json, tb_composite *composite, pending_lists *pending) {
+    tb_sources *s = l->sources;
+    tb_load_scenery(l, tb_json_member(json, "scenery"), composite);
+    for (const tb_json *item = tb_read_list(s, json, "bodies"); item; item = tb_json_next(item))
+        if (is_wanted(l, item, TB_BODY)) adopt(l, item, composite, tb_load_body(l, item));
+    const tb_json *constraints = tb_read_list(s, json, "constraints");
+    if (constraints) tb_sources_have_memory(s, TB_PUSH(*pending, ((struct pending){composite, constraints})));
+    for (const tb_json *item = tb_read_list(s, json, "composites"); item; item = tb_json_next(item)) {
+        if (!is_wanted(l, item, TB_COMPOSITE) || !tb_read_expect(s, item, TB_JSON_OBJECT, "an object in { }")) continue;
+        if (tb_is_instance(item)) {
+            load_instance(l, item, composite);
+            continue;
+        }
+        tb_composite *child = load_plain(l, item, false);
         if (adopt(l, item, composite, child)) fill_composite(l, item, child, pending);
     }
 }
 
 /* ---- The second pass ---- */
 
-static void report_dangling(tb_loader *l, const tb_json *json, tb_id id) {
-    char spelling[TB_NUMBER_SIZE];
-    tb_guess guess = {.word = tb_id_spell(id, spelling)};
-    /* Guessing compares with every id, so only the first few errors get the favour. */
-    for (int i = 0; i < l->claims.count && l->reading.report->errors < 10; i++)
-        if (l->claims.items[i].type == TB_BODY && l->claims.items[i].id.text)
-            tb_guess_offer(&guess, l->claims.items[i].id.text->chars);
-    tb_read_error(&l->reading, json, "no body has the id \"%.60s\"%s", guess.word,
-                  tb_guess_hint(&guess));
-}
-
-/* False if the end names a body that there is none of, or none sound. */
-static bool resolve_end(tb_loader *l, const tb_json *json, tb_body **body) {
-    *body = NULL;
-    if (!json) return true;
-    tb_id id = {.number = NAN};
-    uint64_t key;
-    tb_read_value(&l->reading, json, &id_field, &id);
-    const struct tb_claim *claim = tb_id_given(id) ? find_claim(l, id, TB_BODY, &key) : NULL;
-    if (claim)
-        *body = (tb_body *)claim->object;
-    else if (tb_id_given(id))
-        report_dangling(l, json, id);
-    tb_text_release(id.text);
-    return *body;
-}
-
 static tb_constraint *load_constraint(tb_loader *l, const tb_json *json) {
-    if (!tb_read_expect(&l->reading, json, TB_JSON_OBJECT, "a constraint: an object in { }"))
-        return NULL;
-    int errors_before = l->reading.report->errors;
+    tb_sources *s = l->sources;
+    if (!tb_read_expect(s, json, TB_JSON_OBJECT, "a constraint: an object in { }")) return NULL;
+    int mistakes = s->mistakes;
     tb_constraint_def def = tb_constraint_defaults;
-    tb_read_fields(&l->reading, json, tb_constraint_def_fields, &def, NULL);
-    tb_body *a, *b;
-    bool found_a = resolve_end(l, tb_read_member(json, "bodyA"), &a),
-         found_b = resolve_end(l, tb_read_member(json, "bodyB"), &b);
+    tb_read_fields(s, json, tb_constraint_def_fields, &def, NULL);
+    tb_loader_scope_id(l, &def.names.id);
+    tb_body *bodies[2] = {NULL, NULL};
+    bool found = true;
+    for (int side = 0; side < 2; side++) {
+        const tb_json *end = tb_json_member(json, side ? "bodyB" : "bodyA");
+        if (end && !(bodies[side] = tb_loader_find_body(l, end))) found = false;
+    }
     tb_constraint *constraint = NULL;
     tb_error err;
-    if (tb_constraint_has_idle_option(&def.settings, &err))
-        tb_read_warning(&l->reading, json, "%s", err.message);
-    if (found_a && found_b && l->reading.report->errors == errors_before &&
-        !(constraint = tb_constraint_create(NULL, a, b, &def, &err)))
-        tb_read_error(&l->reading, json, "%s", err.message);
+    if (tb_constraint_has_idle_option(&def.settings, &err)) tb_warning_at(s, json, "%s", err.message);
+    if (found && s->mistakes == mistakes && !(constraint = tb_constraint_create(NULL, bodies[0], bodies[1], &def, &err)))
+        tb_error_at(s, json, "%s", err.message);
     tb_loader_claim(l, json, def.names.id, TB_CONSTRAINT, constraint);
     tb_fields_release(tb_constraint_def_fields, &def);
     return constraint;
 }
 
+static void fill_file(tb_loader *l, const tb_json *root, tb_composite *composite) {
+    pending_lists pending = {0};
+    fill_composite(l, root, composite, &pending);
+    for (int i = 0; i < pending.count; i++)
+        for (const tb_json *item = pending.items[i].first; item; item = tb_json_next(item))
+            if (is_wanted(l, item, TB_CONSTRAINT)) adopt(l, item, pending.items[i].composite, load_constraint(l, item));
+    TB_RELEASE(pending);
+}
+
 /* ---- The whole ---- */
 
-/* A newer format could mean anything by its other keys, so they are not read. */
-static bool check_version(tb_loader *l, const tb_json *root) {
-    static const tb_field field = {"version", TB_FIELD_INTEGER, .min = 1, .max = INT32_MAX};
-    const tb_json *json =
-        tb_json_look(root).type == TB_JSON_OBJECT ? tb_read_member(root, "version") : NULL;
-    int version = TB_LEVEL_VERSION;
-    if (json) tb_read_value(&l->reading, json, &field, &version);
-    if (version > TB_LEVEL_VERSION)
-        tb_read_error(&l->reading, json,
-                      "this level has format version %d, and this tumble reads up to %d", version,
-                      TB_LEVEL_VERSION);
-    return version <= TB_LEVEL_VERSION;
-}
-
-static tb_composite *load_tree(tb_loader *l, const tb_json *root, tb_ids *ids) {
-    tb_composite *level = check_version(l, root) ? begin_composite(l, root, root_fields) : NULL;
-    if (!level) return NULL;
-    pending_lists pending = {0};
-    fill_composite(l, root, level, &pending);
-    for (int i = 0; i < pending.count && l->body_count <= TB_MAX_LEVEL_BODIES; i++)
-        for (const tb_json *item = pending.items[i].list; item; item = tb_json_look(item).next)
-            adopt(l, item, pending.items[i].composite, load_constraint(l, item));
-    TB_RELEASE(pending);
-    if (!l->reading.report->errors) {
-        tb_visit(&level->object, give_id, &(numbering){l, ids});
-        return level;
+tb_composite *tb_level_load(const tb_level_request *request, tb_ids *ids, tb_report *report) {
+    int errors = report->counts[TB_ERROR], origins = request->origins ? request->origins->count : 0;
+    tb_sources sources = tb_sources_start(request->reader, report);
+    sources.seek_images = request->seek_images;
+    tb_loader l = {&sources, .origins = request->origins};
+    const tb_json *root = tb_compose(&sources, request);
+    tb_composite *level = root ? load_plain(&l, root, true) : NULL;
+    if (level) fill_file(&l, root, level);
+    if (level && tb_sources_go_on(&sources, NULL) && report->counts[TB_ERROR] == errors) {
+        tb_loader_number(&l, level, ids);
+    } else {
+        tb_release(level);
+        level = NULL;
+        if (request->origins) request->origins->count = origins;
     }
-    tb_release(level);
-    return NULL;
-}
-
-static tb_composite *parse(const tb_reader *reader, const char *folder, const char *text,
-                           size_t length, tb_ids *ids, tb_report *report) {
-    tb_loader l = {.reading = {tb_json_parse(text, length, report), report},
-                   .reader = reader,
-                   .folder = folder};
-    const tb_json *root = l.reading.document.root;
-    tb_composite *level = root ? load_tree(&l, root, ids) : NULL;
-    if (root) tb_json_locate(text, root, l.reading.marks, report);
-    for (int i = 0; i < l.claims.count; i++) {
-        tb_text_release(l.claims.items[i].id.text);
-        tb_release(l.claims.items[i].object);
-    }
-    TB_RELEASE(l.claims);
-    tb_map_release(&l.claimed);
-    tb_sketch_release(&l.sketch);
-    tb_document_release(&l.reading.document);
-    return level;
-}
-
-static tb_composite *refuse(tb_report *report, const tb_error *err) {
-    tb_problem *problem = tb_report_add(report, true);
-    if (problem) memcpy(problem->message, err->message, sizeof problem->message);
-    return NULL;
-}
-
-tb_composite *tb_level_parse(const tb_reader *reader, const char *text, size_t length, tb_ids *ids,
-                             tb_report *report) {
-    if (length <= TB_MAX_FILE_BYTES) return parse(reader, "", text, length, ids, report);
-    tb_error err;
-    tb_error_set(&err, "a level may be at most %d MB", TB_MAX_FILE_BYTES >> 20);
-    return refuse(report, &err);
-}
-
-tb_composite *tb_level_load(const tb_reader *reader, const char *path, tb_ids *ids,
-                            tb_report *report) {
-    char folder[TB_PATH_SIZE];
-    tb_path_join(reader->root, path, report->file);
-    tb_path_folder(path, folder);
-    tb_error err;
-    tb_text *text = reader->read(reader, path, &err);
-    if (!text) return refuse(report, &err);
-    tb_composite *level = parse(reader, folder, text->chars, (size_t)text->length, ids, report);
-    tb_text_release(text);
+    tb_loader_release(&l);
+    tb_sources_finish(&sources);
     return level;
 }

@@ -1,34 +1,29 @@
 /* Reading JSON values into the structs that field tables describe. Every function here reports
- * what is wrong and carries on, so that one load finds all of a file's problems. */
+ * what is wrong and carries on, so that one load finds all of a file's problems.
+ *
+ * Files are read as people write them: keys and choices in any letter case, numbers and truth
+ * values in quotes, null for "not given". */
 #pragma once
 
 #include "core/field.h"
 #include "core/maths.h"
-#include "level/json_text.h"
-
-typedef struct tb_reading {
-    tb_document document;
-    tb_report *report;
-    tb_json_mark marks[TB_MAX_PROBLEMS];
-} tb_reading;
-
-void tb_read_error(tb_reading *r, const tb_json *value, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-void tb_read_warning(tb_reading *r, const tb_json *value, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+#include "level/sources.h"
 
 /* Whether the value has that type; if not, it "must be" `expectation`. */
-bool tb_read_expect(tb_reading *r, const tb_json *value, tb_json_type type,
-                    const char *expectation);
-
-/* The member with that key, unless it is absent or null. */
-const tb_json *tb_read_member(const tb_json *object, const char *key);
+bool tb_read_expect(tb_sources *s, const tb_json *value, tb_json_type type, const char *expectation);
+/* The first item of the list with that key, if there is one. */
+tb_json *tb_read_list(tb_sources *s, const tb_json *object, const char *key);
 
 /* Reads an object's members into `record`. A key that is unknown here but is one of `options` gets
- * a hint that says so; `options` may be NULL. */
-void tb_read_fields(tb_reading *r, const tb_json *object, const tb_field *fields, void *record,
-                    const tb_field *options);
-void tb_read_value(tb_reading *r, const tb_json *value, const tb_field *field, void *place);
+ * a hint that says so; `options` may be NULL. A "texture" is a path, and is resolved. */
+void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields, void *record, const tb_field *options);
+void tb_read_value(tb_sources *s, const tb_json *value, const tb_field *field, void *place);
+/* One number for both axes, or a point. */
+void tb_read_scale(tb_sources *s, const tb_json *value, tb_vec *scale);
 
-#define TB_EACH_ITEM(item, list) \
-    for (const tb_json *item = tb_json_look(list).first; item; (item) = tb_json_look(item).next)
+/* False, once reported, if the number at `key` is above `newest`. A newer format could mean anything
+ * by its other keys. */
+bool tb_read_version(tb_sources *s, const tb_json *root, const char *key, const char *noun, int newest);
+
+/* The spelling of an id, in `buffer` or the document; NULL for any other value, or none. */
+const char *tb_read_id(const tb_json *value, char buffer[TB_NUMBER_SIZE]);

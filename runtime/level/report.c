@@ -1,47 +1,103 @@
 #include "level/report.h"
 
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
-void tb_report_start(tb_report *report, const char *file) {
-    snprintf(report->file, sizeof report->file, "%s", file);
-    report->strict = report->from_table = false;
-    report->errors = report->warnings = report->count = 0;
-}
+const char *const tb_severity_names[] = {"note", "warning", "error"};
 
-tb_problem *tb_report_add(tb_report *report, bool fatal) {
-    fatal = fatal || report->strict;
-    ++*(fatal ? &report->errors : &report->warnings);
-    int at = report->count;
-    if (at < TB_MAX_PROBLEMS) {
-        report->count++;
-    } else {
-        while (--at >= 0 && report->problems[at].fatal) continue;
-        if (!fatal || at < 0) return NULL;
+void tb_report_release(tb_report *report) {
+    for (int i = 0; i < report->problems.count; i++) {
+        tb_problem *p = &report->problems.items[i];
+        tb_text *texts[] = {p->message, p->file, p->path, p->excerpt, p->chain, p->mod};
+        for (int k = 0; k < 6; k++) tb_text_release(texts[k]);
     }
-    report->problems[at] = (tb_problem){.fatal = fatal};
-    return &report->problems[at];
+    TB_RELEASE(report->problems);
+    *report = (tb_report){.strict = report->strict};
 }
 
-const char *tb_report_line(const tb_report *report, const tb_problem *problem,
-                           char out[TB_PROBLEM_SIZE]) {
-    char place[32] = "";
-    if (problem->line && !report->from_table)
-        snprintf(place, sizeof place, ":%d:%d", problem->line, problem->column);
-    bool continues = strncmp(problem->message, "must ", 5) == 0;
-    const char *path = problem->path[0] || !continues ? problem->path : "the level";
-    snprintf(out, TB_PROBLEM_SIZE, "%s%s: %s: %s%s%s", report->file, place,
-             problem->fatal ? "error" : "warning", path,
-             continues ? " "
-             : path[0] ? ": "
-                       : "",
-             problem->message);
-    return out;
+/* What users wrote is quoted in messages, cut short anywhere, and must not upset a terminal. */
+static void make_printable(char *text) {
+    for (int length; *text; text += length) {
+        length = tb_utf8_length(text);
+        if (length && (unsigned char)*text >= ' ' && *text != 0x7f) continue;
+        *text = '?';
+        length = 1;
+    }
+}
+
+tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *message) {
+    if (report->strict && severity == TB_WARNING) severity = TB_ERROR;
+    if (++report->counts[severity] > TB_MAX_PROBLEMS || !TB_RESERVE(report->problems, report->problems.count + 1))
+        return NULL;
+    tb_problem *problem = &report->problems.items[report->problems.count++];
+    *problem = (tb_problem){severity, tb_text_create(message, strlen(message))};
+    if (problem->message) make_printable(problem->message->chars);
+    return problem;
+}
+
+void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format, ...) {
+    tb_error err;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err.message, sizeof err.message, format, arguments);
+    va_end(arguments);
+    tb_problem *problem = tb_report_add(report, severity, err.message);
+    if (problem) problem->file = tb_text_create(file, strlen(file));
+}
+
+static const char *chars_or(const tb_text *text, const char *otherwise) {
+    return text && text->length ? text->chars : otherwise;
+}
+
+static const char *message_of(const tb_problem *p) { return chars_or(p->message, "out of memory"); }
+
+/* Whether the path is the subject of the message. */
+static bool continues(const tb_problem *p) { return strncmp(message_of(p), "must ", 5) == 0; }
+
+static const char *path_of(const tb_problem *p) { return chars_or(p->path, !continues(p) ? "" : p->path ? "the level" : "a value here"); }
+
+static const char *joint_of(const tb_problem *p) { return continues(p) ? " " : path_of(p)[0] ? ": " : ""; }
+
+void tb_problem_print(const tb_problem *p, FILE *to) {
+    fputs(chars_or(p->file, "level"), to);
+    if (p->line) fprintf(to, ":%d:%d", p->line, p->column);
+    fprintf(to, ": %s: %s%s%s\n", tb_severity_names[p->severity], path_of(p), joint_of(p), message_of(p));
+    if (p->excerpt) {
+        int margin = fprintf(to, "%5d ", p->line);
+        fprintf(to, "| %s\n%*s| %*s^\n", p->excerpt->chars, margin, "", p->caret, "");
+    }
+    for (const char *line = chars_or(p->chain, ""); *line; line += strcspn(line, "\n") + 1)
+        fprintf(to, "      %.*s\n", (int)strcspn(line, "\n"), line);
 }
 
 void tb_report_print(const tb_report *report, FILE *to) {
-    char line[TB_PROBLEM_SIZE];
-    for (int i = 0; i < report->count; i++)
-        fprintf(to, "%s\n", tb_report_line(report, &report->problems[i], line));
-    int unlisted = report->errors + report->warnings - report->count;
-    if (unlisted) fprintf(to, "%s: and %d more\n", report->file, unlisted);
+    for (int i = 0; i < report->problems.count; i++) tb_problem_print(&report->problems.items[i], to);
+    int unlisted = -report->problems.count;
+    for (int severity = 0; severity <= TB_ERROR; severity++) unlisted += report->counts[severity];
+    if (unlisted) fprintf(to, report->problems.count ? "and %d more\n" : "out of memory, with %d problems\n", unlisted);
+}
+
+tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem) {
+    char *chars = NULL;
+    size_t length = 0;
+    FILE *to = open_memstream(&chars, &length);
+    if (!to) return NULL;
+    if (problem)
+        tb_problem_print(problem, to);
+    else
+        tb_report_print(report, to);
+    tb_text *text = fclose(to) == 0 ? tb_text_create(chars, length - (length > 0)) : NULL;
+    free(chars);
+    return text;
+}
+
+tb_text *tb_report_summarise(const tb_report *report) {
+    for (int i = 0; i < report->problems.count; i++) {
+        const tb_problem *p = &report->problems.items[i];
+        if (p->severity == TB_ERROR) return tb_text_format("%s%s%s", path_of(p), joint_of(p), message_of(p));
+    }
+    return tb_text_format("out of memory");
 }

@@ -1,40 +1,53 @@
-/* What is wrong with a file. */
+/* What is wrong with a file, and with those that it uses. */
 #pragma once
 
 #include "core/memory.h"
-#include "core/path.h"
+#include "core/text.h"
 
 #include <stdio.h>
 
-enum { TB_MAX_PROBLEMS = 50 };
+enum { TB_MAX_PROBLEMS = 1000 };
 
+/* A note tells of something that is as it should be. */
+typedef enum tb_severity { TB_NOTE, TB_WARNING, TB_ERROR } tb_severity;
+extern const char *const tb_severity_names[];
+
+/* Any of its texts may be NULL. */
 typedef struct tb_problem {
-    bool fatal;       /* Otherwise a warning. */
+    tb_severity severity;
+    tb_text *message, *file;
     int line, column; /* From 1; 0 when it is about the whole file. Columns count characters. */
-    char path[256];   /* As in composites[0].bodies[2].radius; may be empty. */
-    char message[512];
+    tb_text *path;    /* As in composites[0].bodies[2].radius. */
+    tb_text *excerpt; /* The line, or the part of a long one that matters. */
+    int caret;        /* How many of its characters come before the place. */
+    tb_text *chain;   /* How the file came to be read: a line for each step, innermost first. */
+    tb_text *mod;     /* That the file is in. */
+
+    int position; /* Until the place is worked out. */
+    bool on_key;
 } tb_problem;
 
-/* Holds everything inline, so there is nothing to release. */
+/* All zeros is an empty, lenient one. */
 typedef struct tb_report {
-    char file[TB_PATH_SIZE];
-    bool strict;     /* Set by the caller: warnings are errors. */
-    bool from_table; /* Set by the caller: the text was made from a Lua table, so lines mean nothing
-                        and lists count from 1. */
-    int errors, warnings; /* All of them, listed or not. */
-    int count;
-    tb_problem problems[TB_MAX_PROBLEMS];
+    bool strict;              /* Warnings are errors. */
+    int counts[TB_ERROR + 1]; /* Of all problems, listed or not. */
+    TB_ARRAY(tb_problem) problems;
 } tb_report;
 
-/* Makes an empty, lenient report on `file`. */
-void tb_report_start(tb_report *report, const char *file);
+void tb_report_release(tb_report *report);
+static inline bool tb_report_failed(const tb_report *report) { return report->counts[TB_ERROR]; }
 
-/* Counts a problem, and returns a blank one to fill in, or NULL if the list is full. An error
- * takes the place of a warning if it must. */
-tb_problem *tb_report_add(tb_report *report, bool fatal);
+/* Counts a problem, and returns it with its message, or NULL if it cannot be listed. Errors have
+ * their own share of the list. */
+tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *message);
+/* One about a whole file. */
+void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 
-/* Writes `file:line:column: error: path: message`, with no newline, and returns `out`. */
-enum { TB_PROBLEM_SIZE = TB_PATH_SIZE + 1024 };
-const char *tb_report_line(const tb_report *report, const tb_problem *problem,
-                           char out[TB_PROBLEM_SIZE]);
+/* `file:line:column: error: path: message`, and lines with the excerpt and the chain. */
+void tb_problem_print(const tb_problem *problem, FILE *to);
 void tb_report_print(const tb_report *report, FILE *to);
+/* What those print, less the last newline: the whole report if there is no `problem`. */
+tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem);
+/* The path and the message of its first error. */
+tb_text *tb_report_summarise(const tb_report *report);

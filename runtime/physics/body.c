@@ -14,8 +14,6 @@ const char *const tb_shape_labels[] = {
     "Rectangle Body", "Circle Body", "Polygon Body", "Body",   "Trapezoid Body",
     "Capsule Body",   "Terrain",     "Body",         "Marker", NULL};
 
-#define DEFAULT_DENSITY 0.001
-
 static bool has_area(const tb_body *body) { return body->state.geometry->area > 0; }
 
 bool tb_check_mass(double mass, tb_error *err) {
@@ -101,7 +99,7 @@ bool tb_body_weigh(tb_body *body, double mass, double inertia, const tb_body_def
                    tb_error *err) {
     tb_body_state *state = &body->state;
     double area = state->geometry->area;
-    state->density = isnan(def->density) ? DEFAULT_DENSITY : def->density;
+    state->density = isnan(def->density) ? TB_DEFAULT_DENSITY : def->density;
     if (!has_area(body)) return true;
     state->mass = !isnan(def->mass) ? def->mass : !isnan(def->density) ? def->density * area : mass;
     if (state->mass != state->density * area) state->density = state->mass / area;
@@ -113,7 +111,7 @@ tb_body *tb_body_create(tb_ids *ids, tb_shape_kind kind, tb_sketch *sketch, tb_v
                         const tb_body_def *def, tb_error *err) {
     tb_vec centre = {0, 0};
     tb_sketch_chamfer(sketch, &def->chamfer);
-    tb_body *body = tb_body_assemble(ids, kind, tb_sketch_finish(sketch, &centre, err), def, err);
+    tb_body *body = tb_body_assemble(ids, kind, tb_sketch_finish(sketch, def->keep_centre ? NULL : &centre, err), def, err);
     if (!body) return NULL;
     tb_pose *pose = &body->state.live.motion.pose;
     if (isnan(pose->position.x)) pose->position = at;
@@ -121,7 +119,7 @@ tb_body *tb_body_create(tb_ids *ids, tb_shape_kind kind, tb_sketch *sketch, tb_v
         pose->position = tb_add(pose->position, tb_turn_by(centre, pose->angle));
     const tb_geometry *geometry = body->state.geometry;
     if (tb_check_place(pose->position, err) &&
-        tb_body_weigh(body, geometry->area * DEFAULT_DENSITY, geometry->moment * DEFAULT_DENSITY,
+        tb_body_weigh(body, geometry->area * TB_DEFAULT_DENSITY, geometry->moment * TB_DEFAULT_DENSITY,
                       def, err))
         return body;
     tb_release(body);

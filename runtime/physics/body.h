@@ -6,6 +6,7 @@
 #include "physics/sim/records.h"
 
 #define TB_DEFAULT_FRICTION 0.6
+#define TB_DEFAULT_DENSITY 0.001
 
 typedef enum tb_shape_kind {
     TB_RECTANGLE,
@@ -20,10 +21,29 @@ typedef enum tb_shape_kind {
 } tb_shape_kind;
 extern const char *const tb_shape_names[], *const tb_shape_labels[]; /* By kind; end with NULL. */
 
+/* A rectangle of an image, in its pixels. With no width it is all of it. */
+typedef struct tb_crop {
+    int x, y, width, height;
+} tb_crop;
+
+/* The numbers in a record of tb_sprite's frames. A frame with no path is of the sprite's texture. */
+enum { TB_FRAME_X, TB_FRAME_Y, TB_FRAME_WIDTH, TB_FRAME_HEIGHT, TB_FRAME_MS };
+
 typedef struct tb_sprite {
-    tb_text *texture;
+    tb_text *texture, *frames, *tint, *color_key;
     double x_scale, y_scale, x_offset, y_offset;
+    tb_crop crop;
+    bool transpose; /* Swaps the image's axes, before all else. */
+    bool pixelated;
 } tb_sprite;
+
+/* Words drawn on a body. */
+typedef struct tb_caption {
+    tb_text *value, *color;
+    double size, width, height; /* Of the letters, and of a box around the body's centre. */
+    int align, vertical_align;  /* 0, 1 or 2 halves of the way across that box. */
+    bool wrap;
+} tb_caption;
 
 typedef struct tb_body_render {
     bool visible;
@@ -31,6 +51,7 @@ typedef struct tb_body_render {
     double opacity, line_width; /* The width is NaN until given. */
     tb_text *fill, *stroke;
     tb_sprite sprite;
+    tb_caption text;
 } tb_body_render;
 
 /* With `render`, the options that can change at any time. */
@@ -55,12 +76,13 @@ typedef struct tb_body_def {
     double mass, density, inertia; /* NaN until given. */
     bool asleep;
     bool keep_coordinates; /* Put the outlines' origin at the position, not their centre. */
+    bool keep_centre;      /* Take their origin, or that of the parts, for the centre. */
     tb_chamfer chamfer;
 } tb_body_def;
 
 extern const tb_body_def tb_body_defaults;
 extern const tb_field tb_body_option_fields[], tb_body_render_fields[], tb_filter_fields[],
-    tb_body_def_fields[];
+    tb_body_def_fields[], tb_sprite_fields[];
 
 /* All of a body that a clone or a snapshot copies. */
 typedef struct tb_body_state {

@@ -66,6 +66,8 @@ static bool adopt(cloner *c, tb_composite *parent, void *copy) {
 static tb_composite *begin_composite(cloner *c, const tb_composite *original) {
     tb_composite *copy = begin_copy(c, &original->object, sizeof *copy);
     if (!copy) return NULL;
+    copy->scenery = tb_scenery_retain(original->scenery);
+    copy->placement = original->placement;
     copy->world = original->world;
     tb_fields_retain(tb_world_fields, &copy->world);
     return copy;

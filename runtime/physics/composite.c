@@ -26,6 +26,7 @@ void tb_composite_finalize(tb_composite *composite) {
         TB_RELEASE(composite->members[type].all);
     }
     tb_fields_release(tb_world_fields, &composite->world);
+    tb_scenery_release(composite->scenery);
 }
 
 void tb_visit(tb_object *top, tb_visitor *visit, void *context) {
@@ -272,6 +273,8 @@ static void widen(tb_object *object, void *context) {
     tb_bounds *bounds = context;
     if (object->type == TB_BODY)
         *bounds = tb_bounds_join(*bounds, tb_body_bounds((tb_body *)object));
+    if (object->type == TB_COMPOSITE)
+        *bounds = tb_bounds_join(*bounds, tb_scenery_bounds(((tb_composite *)object)->scenery, ((tb_composite *)object)->placement));
 }
 
 tb_bounds tb_composite_bounds(tb_composite *composite) {

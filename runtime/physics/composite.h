@@ -4,6 +4,7 @@
 #pragma once
 
 #include "physics/constraint.h"
+#include "physics/scenery.h"
 
 /* What a level asks of the engine whose world it sits directly in. */
 typedef struct tb_gravity {
@@ -35,6 +36,8 @@ struct tb_composite {
     struct tb_id_index *index;
     uint64_t clock; /* At a root: the last `added` given out in its tree. */
     tb_world_settings world;
+    tb_scenery *scenery;    /* Held; may be NULL. */
+    tb_placement placement; /* Of the scenery. */
 };
 
 #define TB_EACH_MEMBER(member, composite, type)                                                  \
@@ -72,7 +75,7 @@ void tb_visit(tb_object *top, tb_visitor *visit, void *context);
  * that hold a body within, and those within that hold a body outside. One may be visited twice. */
 void tb_visit_ties(tb_object *top, tb_visitor *visit, void *context);
 
-/* Around every body under it; TB_NO_BOUNDS with none. */
+/* Around every body and tile under it; TB_NO_BOUNDS with none. */
 tb_bounds tb_composite_bounds(tb_composite *composite);
 
 /* For the rest of physics/: these do no more than join and part parent and member. */

@@ -2,7 +2,7 @@
 
 #include "core/map.h"
 
-bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *err) {
+bool tb_unite(const tb_portion *portions, int count, bool about_origin, tb_union *out, tb_error *err) {
     bool any_solid = false;
     for (int i = 0; i < count; i++) any_solid = any_solid || !portions[i].sensor;
     /* Measured from the first, so that parts which share a centre keep it exactly. */
@@ -14,7 +14,7 @@ bool tb_unite(const tb_portion *portions, int count, tb_union *out, tb_error *er
         weighted =
             tb_add_scaled(weighted, tb_sub(portions[i].pose.position, origin), portions[i].mass);
     }
-    out->centre = tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass});
+    if (!about_origin) out->centre = tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass});
 
     tb_sketch sketch = {0};
     for (int i = 0; i < count; i++) {
@@ -60,7 +60,7 @@ bool tb_compound_gather(tb_body *const *given, int count, const tb_body *whole, 
     return ok && (leaves->count || TB_FAIL(err, "a compound needs at least one part"));
 }
 
-bool tb_compound_unite(const tb_objects *leaves, double angle, tb_union *out, tb_error *err) {
+bool tb_compound_unite(const tb_objects *leaves, double angle, bool about_origin, tb_union *out, tb_error *err) {
     tb_portion *portions = tb_alloc((size_t)leaves->count * sizeof *portions);
     if (!portions) return TB_NO_MEMORY(err);
     for (int i = 0; i < leaves->count; i++) {
@@ -72,7 +72,7 @@ bool tb_compound_unite(const tb_objects *leaves, double angle, tb_union *out, tb
                                    leaf->state.inertia,
                                    leaf->state.settings.is_sensor};
     }
-    bool ok = tb_unite(portions, leaves->count, out, err);
+    bool ok = tb_unite(portions, leaves->count, about_origin, out, err);
     out->centre = tb_turn_by(out->centre, angle);
     tb_free(portions);
     return ok;
@@ -111,7 +111,7 @@ tb_body *tb_body_create_compound(tb_ids *ids, tb_body *const *parts, int count,
     tb_union united = {0};
     tb_body *body = NULL;
     if (tb_compound_gather(parts, count, NULL, &leaves, err) &&
-        tb_compound_unite(&leaves, 0, &united, err))
+        tb_compound_unite(&leaves, 0, def->keep_centre, &united, err))
         body = tb_body_assemble(ids, TB_COMPOUND, united.geometry, def, err);
     if (body && tb_body_weigh(body, united.mass, united.inertia, def, err) &&
         (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err))) {

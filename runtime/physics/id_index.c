@@ -4,6 +4,7 @@
 
 #include "core/map.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct entry {
@@ -121,7 +122,7 @@ static void compare(tb_object *object, void *context) {
         s->found = object;
 }
 
-tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type type) {
+static tb_object *look_up(tb_composite *composite, const char *id, tb_type type) {
     if (!composite->index) build(composite);
     const tb_id_index *index = composite->index;
     if (!index) { /* Short of memory, the answer is only slower. */
@@ -135,4 +136,14 @@ tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type typ
         if (has_id(index->entries.items[at].object, id, type))
             return index->entries.items[at].object;
     return NULL;
+}
+
+tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type type) {
+    tb_object *found = look_up(composite, id, type);
+    char number[TB_NUMBER_SIZE], scoped[2 * TB_LONGEST_SCOPE];
+    const char *own = tb_id_spell(composite->object.names.id, number);
+    for (size_t end = strnlen(own, TB_LONGEST_SCOPE + 1); !found && end && end <= TB_LONGEST_SCOPE; end--)
+        if ((own[end] == '/' || !own[end]) && snprintf(scoped, sizeof scoped, "%.*s/%s", (int)end, own, id) < (int)sizeof scoped)
+            found = look_up(composite, scoped, type);
+    return found;
 }

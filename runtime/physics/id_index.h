@@ -4,8 +4,11 @@
 
 #include "physics/composite.h"
 
+/* The ids in a prefab begin with those of the prefabs around it, as in "rig/car1/chassis". */
+enum { TB_LONGEST_SCOPE = 600 };
+
 /* The member of `type` with that id, at any depth, that was added first; or NULL. `id` is spelt as
- * by tb_id_spell. */
+ * by tb_id_spell, and may leave out a scope that the composite's own id names. */
 tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type type);
 
 /* For the rest of physics/. "Above" is every composite that the object is under. */

@@ -1,4 +1,5 @@
 /* Every option of every object: its name in Lua and in JSON, its range and its default. */
+#include "core/records.h"
 #include "physics/engine.h"
 #include "physics/units.h"
 
@@ -28,13 +29,59 @@ const tb_field tb_filter_fields[] = {
 };
 
 #undef RECORD
+#define RECORD tb_crop
+#define PIXELS .max = 1 << 16
+static const tb_field crop_fields[] = {
+    {"width", TB_FIELD_INTEGER, AT(width), PIXELS},
+    {"height", TB_FIELD_INTEGER, AT(height), PIXELS},
+    {"x", TB_FIELD_INTEGER, AT(x), PIXELS},
+    {"y", TB_FIELD_INTEGER, AT(y), PIXELS},
+    {0},
+};
+
+#undef RECORD
+#define RECORD tb_record
+static const tb_field frame_fields[] = {
+    {"texture", TB_FIELD_TEXT, AT(path)},
+    {"x", TB_FIELD_INTEGER, AT(numbers[TB_FRAME_X]), PIXELS},
+    {"y", TB_FIELD_INTEGER, AT(numbers[TB_FRAME_Y]), PIXELS},
+    {"width", TB_FIELD_INTEGER, AT(numbers[TB_FRAME_WIDTH]), PIXELS},
+    {"height", TB_FIELD_INTEGER, AT(numbers[TB_FRAME_HEIGHT]), PIXELS},
+    {"duration", TB_FIELD_INTEGER, AT(numbers[TB_FRAME_MS]), .max = 1e6},
+    {0},
+};
+
+static const char *const aligns[] = {"left", "center", "right", NULL};
+static const char *const vertical_aligns[] = {"top", "center", "bottom", NULL};
+
+#undef RECORD
+#define RECORD tb_caption
+static const tb_field caption_fields[] = {
+    {"value", TB_FIELD_TEXT, AT(value)},
+    {"color", TB_FIELD_COLOR, AT(color)},
+    {"size", TB_FIELD_NUMBER, AT(size), .min = 1, .max = 1000},
+    {"width", TB_FIELD_NUMBER, AT(width), .max = 1e4},
+    {"height", TB_FIELD_NUMBER, AT(height), .max = 1e4},
+    {"align", TB_FIELD_CHOICE, AT(align), .choices = aligns},
+    {"verticalAlign", TB_FIELD_CHOICE, AT(vertical_align), .choices = vertical_aligns},
+    {"wrap", TB_FIELD_BOOL, AT(wrap)},
+    {0},
+};
+
+#undef RECORD
 #define RECORD tb_sprite
-static const tb_field sprite_fields[] = {
+const tb_field tb_sprite_fields[] = {
     {"texture", TB_FIELD_TEXT, AT(texture)},
     {"xScale", TB_FIELD_NUMBER, AT(x_scale), ANY(1e4)},
     {"yScale", TB_FIELD_NUMBER, AT(y_scale), ANY(1e4)},
     {"xOffset", TB_FIELD_NUMBER, AT(x_offset), ANY(1e4)},
     {"yOffset", TB_FIELD_NUMBER, AT(y_offset), ANY(1e4)},
+    {"crop", TB_FIELD_GROUP, AT(crop), .fields = crop_fields},
+    {"frames", TB_FIELD_RECORDS, AT(frames), .fields = frame_fields},
+    {"transpose", TB_FIELD_BOOL, AT(transpose)},
+    {"pixelated", TB_FIELD_BOOL, AT(pixelated)},
+    {"tint", TB_FIELD_COLOR, AT(tint)},
+    {"colorKey", TB_FIELD_COLOR, AT(color_key)},
     {0},
 };
 
@@ -47,7 +94,8 @@ const tb_field tb_body_render_fields[] = {
     {"strokeStyle", TB_FIELD_COLOR, AT(stroke)},
     {"lineWidth", TB_FIELD_NUMBER, AT(line_width), .max = 1e4, .optional = true},
     {"layer", TB_FIELD_INTEGER, AT(layer), ANY(1e6)},
-    {"sprite", TB_FIELD_GROUP, AT(sprite), .fields = sprite_fields},
+    {"sprite", TB_FIELD_GROUP, AT(sprite), .fields = tb_sprite_fields},
+    {"text", TB_FIELD_GROUP, AT(text), .fields = caption_fields},
     {0},
 };
 
@@ -104,6 +152,7 @@ const tb_field tb_body_def_fields[] = {
     {"inertia", TB_FIELD_NUMBER, AT(inertia), .min = 1e-18, .max = INFINITY},
     {"isSleeping", TB_FIELD_BOOL, AT(asleep)},
     {"keepCoordinates", TB_FIELD_BOOL, AT(keep_coordinates)},
+    {"keepCentre", TB_FIELD_BOOL, AT(keep_centre)},
     {"chamfer", TB_FIELD_GROUP, AT(chamfer), .fields = chamfer_fields},
     {"frictionStatic", .kind = TB_FIELD_UNUSED},
     {"slop", .kind = TB_FIELD_UNUSED},
@@ -119,7 +168,8 @@ const tb_body_def tb_body_defaults = {
     .render = {.visible = true,
                .opacity = 1,
                .line_width = NAN,
-               .sprite = {.x_scale = 1, .y_scale = 1}},
+               .sprite = {.x_scale = 1, .y_scale = 1},
+ .text = {.size = 16, .align = 1, .vertical_align = 1}},
     .motion.pose.position = UNSET_VECTOR,
     .mass = NAN,
     .density = NAN,
@@ -220,6 +270,38 @@ bool tb_constraint_has_idle_option(const tb_constraint_settings *s, tb_error *ou
                      kinds[s->kind], idle);
     return idle;
 }
+
+/* ---- Scenery ---- */
+
+static const char *const orders[] = {"right-down", "left-down", "right-up", "left-up", NULL};
+
+#undef RECORD
+#define RECORD tb_placement
+const tb_field tb_placement_fields[] = {
+    {"angle", TB_FIELD_NUMBER, AT(pose.angle), ANY(TB_MAX_ANGLE)},
+    {"x", TB_FIELD_NUMBER, AT(pose.position.x), ANY(TB_MAX_COORDINATE)},
+    {"y", TB_FIELD_NUMBER, AT(pose.position.y), ANY(TB_MAX_COORDINATE)},
+    {"scale", .kind = TB_FIELD_CUSTOM},
+    {0},
+};
+
+#undef RECORD
+#define RECORD tb_scenery_settings
+const tb_field tb_scenery_fields[] = {
+    {"cellWidth", TB_FIELD_INTEGER, AT(cell_width), PIXELS},
+    {"cellHeight", TB_FIELD_INTEGER, AT(cell_height), PIXELS},
+    {"layer", TB_FIELD_INTEGER, AT(layer), ANY(1e6)},
+    {"visible", TB_FIELD_BOOL, AT(visible)},
+    {"opacity", TB_FIELD_NUMBER, AT(opacity), .max = 1},
+    {"parallax", TB_FIELD_VECTOR, AT(parallax), ANY(1e3)},
+    {"parallaxOrigin", TB_FIELD_VECTOR, AT(parallax_origin), ANY(TB_MAX_COORDINATE)},
+    {"order", TB_FIELD_CHOICE, AT(order), .choices = orders},
+    {"repeatX", TB_FIELD_BOOL, AT(repeat_x)},
+    {"repeatY", TB_FIELD_BOOL, AT(repeat_y)},
+    {0},
+};
+
+const tb_scenery_settings tb_scenery_defaults = {.visible = true, .opacity = 1, .parallax = {1, 1}};
 
 /* ---- Worlds and engines ---- */
 

@@ -67,7 +67,7 @@ static bool plan_compound(tb_body *body, tb_pose pose, tb_vec scale, plans *list
             (tb_portion){p->geometry, within, p->mass, p->inertia, part->state.settings.is_sensor};
     }
     tb_union united;
-    ok = ok && tb_unite(portions, count, &united, err);
+    ok = ok && tb_unite(portions, count, false, &united, err);
     tb_free(portions);
     if (!ok) return false;
 
@@ -166,7 +166,7 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
     tb_union united = {0};
     tb_motion before = *body->motion;
     bool ok = tb_compound_gather(parts, count, body, &leaves, err) &&
-              tb_compound_unite(&leaves, before.pose.angle, &united, err) &&
+              tb_compound_unite(&leaves, before.pose.angle, false, &united, err) &&
               tb_check_mass(united.mass, err) &&
               (TB_RESERVE(body->parts, leaves.count) || TB_NO_MEMORY(err)) &&
               make_room(body, united.geometry->piece_count, err);

@@ -14,6 +14,7 @@ typedef struct record {
     union {
         tb_body_state body;
         tb_constraint_state constraint;
+        tb_placement placement;
     };
 } record;
 
@@ -55,6 +56,8 @@ static void capture(tb_object *object, void *context) {
         if (body->whole) r->owner = &body->whole->object;
         for (int i = 0; i < body->parts.count; i++)
             capture(&body->parts.items[i]->object, snapshot);
+    } else {
+        r->placement = ((tb_composite *)object)->placement;
     }
 }
 
@@ -172,6 +175,8 @@ static void put_back(const record *r, tb_engine *engine) {
         ((tb_constraint *)object)->state = r->constraint;
         tb_constraint_state_retain(&((tb_constraint *)object)->state);
         tb_constraint_state_release(&old);
+    } else {
+        ((tb_composite *)object)->placement = r->placement;
     }
     if (is_part(r)) {
         tb_body *part = tb_retain(object);

@@ -96,6 +96,21 @@ static void move_constraint(const transform *t, tb_constraint *constraint) {
     tb_constraint_publish(constraint);
 }
 
+static double within(double value, double limit) { return tb_clamp(value, -limit, limit); }
+
+/* Turned scenery is stretched along its own axes. */
+static void move_scenery(const transform *t, tb_composite *composite, bool deep) {
+    tb_placement *p = &composite->placement;
+    if (composite->scenery) {
+        tb_vec at = place(t, p->pose.position), scale = tb_stretch(p->scale, t->scale);
+        double angle = (t->scale.x * t->scale.y < 0 ? -p->pose.angle : p->pose.angle) + t->angle;
+        *p = (tb_placement){{{within(at.x, TB_MAX_COORDINATE), within(at.y, TB_MAX_COORDINATE)}, within(angle, TB_MAX_ANGLE)},
+                            {within(scale.x, TB_MAX_SCALE), within(scale.y, TB_MAX_SCALE)}};
+    }
+    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
+        if (deep) move_scenery(t, (tb_composite *)child, deep);
+}
+
 static bool apply(transform t, tb_composite *composite, bool deep, tb_error *err) {
     const tb_objects *bodies = &t.members[TB_BODY], *constraints = &t.members[TB_CONSTRAINT];
     bool ok =
@@ -111,6 +126,7 @@ static bool apply(transform t, tb_composite *composite, bool deep, tb_error *err
     }
     for (int i = 0; i < constraints->count && ok; i++)
         move_constraint(&t, (tb_constraint *)constraints->items[i]);
+    if (ok) move_scenery(&t, composite, deep);
     TB_RELEASE(t.members[TB_BODY]);
     TB_RELEASE(t.members[TB_CONSTRAINT]);
     return ok;

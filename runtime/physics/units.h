@@ -14,6 +14,7 @@
 #define TB_MAX_COORDINATE 1e6
 #define TB_MIN_SIZE 1e-3
 #define TB_MAX_SIZE (2 * TB_MAX_COORDINATE)
+#define TB_MAX_SCALE 1e4
 #define TB_MAX_SPEED 1e5
 #define TB_MAX_SPIN (2 * TB_PI)
 #define TB_MAX_ANGLE 1e9

@@ -8,6 +8,7 @@
 #include "render/cull.h"
 
 #include "physics/query.h"
+#include "render/sprite_view.h"
 
 #include <string.h>
 
@@ -29,12 +30,10 @@ static double overhang(const tb_body *body, tb_library *library, bool filled) {
     if (!render->visible) return 0;
     double most = 2 * tb_max(render->line_width, 2);
     filled |= render->fill != NULL;
-    const tb_image *image =
-        sprite->texture ? tb_library_find(library, sprite->texture->chars) : NULL;
-    if (image) {
-        tb_vec far = {image->width * sprite->x_scale * (0.5 + fabs(sprite->x_offset)),
-                      image->height * sprite->y_scale * (0.5 + fabs(sprite->y_offset))};
-        most = tb_length(far) / image->density;
+    if (render->text.value) return INFINITY;
+    double reach = tb_sprite_reach(library, sprite);
+    if (reach > 0) {
+        most = reach;
         /* The sprite is at the centre, which may be in a hollow. A marker has no shape at all. */
         if (!body->state.geometry->piece_count) return INFINITY;
         if (body->state.geometry->piece_count > 1) most += body->state.geometry->reach;

@@ -112,7 +112,10 @@ end
 function json.encode(value) return encode(value, "json.encode") end
 
 ---@param level table
+---@param caller string
 ---@return string
-function native.encodeLevel(level) return encode(level, "Level.build", '"Infinity"') end
+function native.encodeLevel(level, caller) return encode(level, caller, '"Infinity"') end
+
+native.encodeData = encode
 
 return { encode = encode }

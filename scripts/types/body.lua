@@ -14,11 +14,40 @@
 ---@field yScale? number
 ---@field xOffset? number As a share of the image's width.
 ---@field yOffset? number
+---@field crop? tumble.Crop The part of the image to show. Default: all of it.
+---@field frames? tumble.SpriteFrame[] Shown in turn, for ever.
+---@field transpose? boolean Swaps the image's axes, before all else.
+---@field pixelated? boolean Never smoothed.
+---@field tint? string A CSS colour that multiplies the image.
+---@field colorKey? string A colour in the image that stands for transparent.
+
+---A part of an image, in its pixels.
+---@class tumble.Crop
+---@field x? integer
+---@field y? integer
+---@field width? integer
+---@field height? integer
+
+---@class tumble.SpriteFrame: tumble.Crop
+---@field texture? string Default: the sprite's.
+---@field duration? integer In milliseconds.
+
+---Words drawn on a body, in a box around its centre.
+---@class tumble.Caption
+---@field value? string
+---@field color? string Default: white.
+---@field size? number Default 16.
+---@field width? number
+---@field height? number
+---@field align? "left"|"center"|"right" Default: center.
+---@field verticalAlign? "top"|"center"|"bottom" Default: center.
+---@field wrap? boolean Breaks lines at the box's width.
 
 ---How `drawWorld` draws a body.
 ---@class tumble.Render: tumble.Drawn
 ---@field fillStyle? string A CSS colour.
 ---@field sprite? tumble.Sprite
+---@field text? tumble.Caption
 
 ---Rounds a shape's corners.
 ---@class tumble.Chamfer
@@ -50,6 +79,7 @@
 ---@field fixedRotation? boolean Nothing turns it.
 ---@field oneWay? boolean Solid only from its own top.
 ---@field keepCoordinates? boolean For `fromVertices`: the points are offsets from x, y.
+---@field keepCentre? boolean Takes the origin of the outlines, or of the parts, for the centre of mass.
 ---@field collisionFilter? tumble.Filter
 ---@field chamfer? tumble.Chamfer
 ---@field render? tumble.Render

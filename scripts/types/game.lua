@@ -9,6 +9,8 @@
 ---@field timer tumble.Timers
 ---@field scene tumble.Scenes
 ---@field storage tumble.Storage
+---@field files tumble.Files
+---@field mods tumble.Mods
 ---@field test tumble.Test Only under `tumble test`.
 ---@field args string[] What follows `--` on the command line.
 ---@field seed integer Of `math.random` and `Common.random`.

@@ -19,7 +19,8 @@
 ---@field maxAngle number
 ---@field maxSpeed number
 ---@field maxForce number
----@field encodeLevel? fun(level: table): string The Lua side sets this and the rest.
+---@field encodeLevel? fun(level: table, caller: string): string The Lua side sets this and the rest.
+---@field encodeData? fun(data: any, caller: string): string
 ---@field fillList? fun(list: any[], items: lightuserdata, count: integer): integer
 ---@field mouse? tumble.Mouse
 local native = {}

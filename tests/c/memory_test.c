@@ -29,13 +29,14 @@ TEST(a_warm_step_allocates_nothing) {
 /* Goes through much of the API, and stops at the first call that fails. */
 static bool exercise(tb_engine *engine, tb_ids *ids, tb_error *err) {
     static tb_reader reader;
-    static tb_report report;
+    tb_report report = {0};
     tb_disk_open(&reader, "tests/fixtures", false);
-    tb_report_start(&report, "");
-    tb_composite *level = tb_level_load(&reader, "level-v1.json", ids, &report);
-    if (!level)
-        return TB_FAIL(err, "%s",
-                       strstr(report.problems[0].message, "memory") ? "out of memory" : "?");
+    tb_composite *level = tb_level_load(&(tb_level_request){&reader, "level-v1.json"}, ids, &report);
+    tb_text *reason = level ? NULL : tb_report_summarise(&report);
+    tb_report_release(&report);
+    if (reason) tb_error_set(err, "%s", reason->chars);
+    tb_text_release(reason);
+    if (!level) return false;
     tb_objects pairs = {0};
     tb_object *copy = tb_clone(ids, &level->object, &pairs, err);
     bool ok =

@@ -1,6 +1,7 @@
 -- The game's side of the loop. The host calls `start`, then `step` sixty times a second and `draw`
 -- for each frame.
 local audio = require("tumble.host.audio")
+local content = require("tumble.host.content")
 local events = require("tumble.host.events")
 local input = require("tumble.host.input")
 local modules = require("tumble.host.modules")
@@ -50,6 +51,7 @@ function game.prepare(launch)
   tumble.world = tumble.engine.world
   tumble.input, tumble.audio, tumble.scene = input.api, audio.api, scenes.api
   tumble.timer, tumble.storage = require("tumble.host.timer"), require("tumble.host.storage").api
+  tumble.files, tumble.mods = content.files, content.mods
   if not launch.headless then audio.useDevice() end
   view.install()
   math.randomseed(launch.seed)

@@ -182,6 +182,8 @@ end
 
 return {
   api = storage,
+  ---@return boolean
+  isIsolated = function() return isIsolated end,
   ---@return string text All that the game can read now, in the file's format.
   export = function() return saveFile.format(open()) end,
   ---From now on the game has a copy in memory, and the file is neither read nor written.

@@ -1,40 +1,20 @@
-/* `tumble check` and `tumble simulate`. */
-#include "app/command.h"
+/* `tumble simulate`. */
+#include "app/check.h"
 #include "core/clock.h"
 #include "files/disk.h"
-#include "level/json.h"
-#include "level/level.h"
+#include "files/levels.h"
+#include "level/writer.h"
 #include "physics/engine.h"
 #include "physics/units.h"
 
 #include <inttypes.h>
 
-static tb_composite *load(const char *path, bool strict, tb_ids *ids) {
-    tb_reader reader;
-    char inner[TB_PATH_SIZE];
-    tb_disk_open_around(&reader, path, inner);
-    tb_report report;
-    tb_report_start(&report, path);
-    report.strict = strict;
-    tb_composite *level = tb_level_load(&reader, inner, ids, &report);
-    snprintf(report.file, sizeof report.file, "%s", path);
-    tb_report_print(&report, stderr);
-    return level;
-}
-
-int tb_run_check(const tb_command *command) {
-    int status = TB_EXIT_OK;
-    for (int i = 0; i < command->path_count; i++) {
-        tb_composite *level = load(command->paths[i], command->strict, &(tb_ids){0});
-        if (level)
-            printf("%s: ok (bodies: %d, constraints: %d, composites: %d)\n", command->paths[i],
-                   level->members[TB_BODY].total, level->members[TB_CONSTRAINT].total,
-                   level->members[TB_COMPOSITE].total);
-        else
-            status = TB_EXIT_FAILED;
-        tb_release(level);
-    }
-    return status;
+static void print_string(const char *string) {
+    tb_writer writer = {0};
+    tb_write_string(&writer, NULL, string);
+    tb_text *text = tb_writer_finish(&writer);
+    fputs(text ? text->chars : "null", stdout);
+    tb_text_release(text);
 }
 
 static void print_number(const char *before, double value) {
@@ -67,7 +47,7 @@ static void print_list(const char *key, const tb_objects *objects) {
         const tb_object *object = objects->items[i];
         fputs(i ? ",\n{\"id\":" : "\n{\"id\":", stdout);
         if (object->names.id.text)
-            tb_json_write_string(stdout, object->names.id.text->chars);
+            print_string(object->names.id.text->chars);
         else
             print_number("", object->names.id.number);
         if (object->type == TB_BODY) {
@@ -100,18 +80,36 @@ static bool simulate(tb_engine *engine, long steps, tb_error *err) {
     return (fflush(stdout) == 0 && !ferror(stdout)) || TB_FAIL(err, "cannot write the result");
 }
 
-int tb_run_simulate(const tb_command *command) {
-    tb_ids ids = {0};
-    tb_composite *level = load(command->paths[0], false, &ids);
-    if (!level) return TB_EXIT_FAILED;
+static bool save(const tb_game_files *files, tb_composite *level, const char *path) {
+    char folder[TB_PATH_SIZE];
+    tb_error err;
+    tb_path_folder(path, folder);
+    tb_text *text = tb_disk_serialize(&files->reader, level, folder, &err);
+    bool ok = text && tb_disk_write(path, text->chars, (size_t)text->length, &err);
+    if (!ok) fprintf(stderr, "%s: error: %s\n", path, err.message);
+    tb_text_release(text);
+    return ok;
+}
+
+static bool run(const tb_command *command, const tb_game_files *files, tb_composite *level, tb_ids *ids) {
     tb_engine_settings settings = tb_engine_defaults;
     if (command->threads > 0) settings.threads = (int)command->threads;
     tb_error err;
-    tb_engine *engine = tb_engine_create(&ids, &settings, &err);
-    bool ok = engine && tb_composite_add(engine->world, &level->object, &err) &&
-              simulate(engine, command->steps, &err);
+    tb_engine *engine = tb_engine_create(ids, &settings, &err);
+    bool ok = engine && tb_composite_add(engine->world, &level->object, &err) && simulate(engine, command->steps, &err);
     if (!ok) fprintf(stderr, "%s: error: %s\n", command->paths[0], err.message);
-    tb_release(level);
+    ok = ok && (!command->save || save(files, level, command->save));
     tb_release(engine);
+    return ok;
+}
+
+int tb_run_simulate(const tb_command *command) {
+    tb_game_files files;
+    if (!tb_game_files_open_level(&files, command->paths[0], &command->mods)) return TB_EXIT_FAILED;
+    tb_ids ids = {0};
+    tb_composite *level = tb_load_aloud(&(tb_level_request){&files.reader, files.entry, .name = command->paths[0]}, false, &ids);
+    bool ok = level && run(command, &files, level, &ids);
+    tb_release(level);
+    tb_game_files_close(&files);
     return ok ? TB_EXIT_OK : TB_EXIT_FAILED;
 }

@@ -1,0 +1,18 @@
+/* What a sprite in a level shows at this moment. */
+#pragma once
+
+#include "physics/body.h"
+#include "render/painter.h"
+
+typedef struct tb_sprite_view {
+    tb_ink ink; /* With no image if that cannot be read. */
+    tb_area_px source;
+    tb_vec size; /* As it is drawn; negative where it is mirrored. */
+} tb_sprite_view;
+
+/* The sprite must have a texture. Animations run on the painter's clock. */
+tb_sprite_view tb_sprite_look(tb_painter *painter, const tb_sprite *sprite, double opacity);
+/* Draws it about `pose`, as a placeholder if it has no image. */
+void tb_sprite_draw(tb_painter *painter, const tb_sprite *sprite, const tb_sprite_view *view, tb_pose pose);
+/* How far from its pose it may reach; 0 if that is not known. */
+double tb_sprite_reach(tb_library *library, const tb_sprite *sprite);
