@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static void push_text(lua_State *L, const tb_text *text) { lua_pushlstring(L, text->chars, (size_t)text->length); }
+static void push_text(lua_State *L, const tb_text *text) {
+    lua_pushlstring(L, text->chars, (size_t)text->length);
+}
 
 static void push_spelling(lua_State *L, const tb_report *report, const tb_problem *problem) {
     tb_text *text TB_SCOPED(tb_text_drop) = tb_report_spell(report, problem);
@@ -27,7 +29,8 @@ static tb_level_request request_table(lua_State *L, const char *name) {
 
 /* A request with no path is for the text on top. */
 static tb_composite *load(lua_State *L, tb_level_request request, tb_ids *ids, tb_report *report) {
-    tb_text *text TB_SCOPED(tb_text_drop) = request.path ? NULL : tb_text_create(lua_tostring(L, -1), lua_objlen(L, -1));
+    tb_text *text TB_SCOPED(tb_text_drop) =
+        request.path ? NULL : tb_text_create(lua_tostring(L, -1), lua_objlen(L, -1));
     tb_lua_ensure_memory(L, text || request.path);
     request.text = text;
     request.reader = &tb_lua_state_of(L)->reader;
@@ -37,7 +40,8 @@ static tb_composite *load(lua_State *L, tb_level_request request, tb_ids *ids, t
 /* Raises the errors, each beginning with its own place in the level. */
 static int push_loaded(lua_State *L, tb_level_request request) {
     tb_report report TB_SCOPED(tb_report_release) = {0};
-    tb_composite *level TB_SCOPED(tb_release_scoped) = load(L, request, &tb_lua_state_of(L)->ids, &report);
+    tb_composite *level TB_SCOPED(tb_release_scoped) =
+        load(L, request, &tb_lua_state_of(L)->ids, &report);
     if (!level) {
         push_spelling(L, &report, NULL);
         return lua_error(L);
@@ -52,7 +56,9 @@ static int push_loaded(lua_State *L, tb_level_request request) {
     return 1;
 }
 
-static int level_load(lua_State *L) { return push_loaded(L, (tb_level_request){.path = tb_lua_check_string(L, 1, "path")}); }
+static int level_load(lua_State *L) {
+    return push_loaded(L, (tb_level_request){.path = tb_lua_check_string(L, 1, "path")});
+}
 
 static int level_parse(lua_State *L) {
     tb_lua_check_type(L, 1, "text", LUA_TSTRING);
@@ -88,7 +94,8 @@ static void push_problem(lua_State *L, const tb_report *report, const tb_problem
     push_spelling(L, report, problem);
     lua_setfield(L, -2, "text");
     lua_newtable(L);
-    for (const char *line = problem->chain ? problem->chain->chars : ""; *line; line += strcspn(line, "\n") + 1) {
+    for (const char *line = problem->chain ? problem->chain->chars : ""; *line;
+         line += strcspn(line, "\n") + 1) {
         lua_pushlstring(L, line, strcspn(line, "\n"));
         lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
     }
@@ -98,15 +105,18 @@ static void push_problem(lua_State *L, const tb_report *report, const tb_problem
 /* No path of a level has a brace or a new line in it, and all JSON and XML of one has. */
 static tb_level_request request_any(lua_State *L) {
     if (lua_istable(L, 1)) return request_table(L, "Level.validate");
-    if (lua_type(L, 1) != LUA_TSTRING) tb_lua_mismatch(L, 1, TB_ARGUMENT(1, "level"), "a path, a level's text or a table");
+    if (lua_type(L, 1) != LUA_TSTRING)
+        tb_lua_mismatch(L, 1, TB_ARGUMENT(1, "level"), "a path, a level's text or a table");
     const char *given = lua_tostring(L, 1);
     lua_pushvalue(L, 1);
-    bool is_path = strlen(given) == lua_objlen(L, 1) && (tb_level_has_extension(given) || (given[0] && !strpbrk(given, "{[<\"\n")));
+    bool is_path = strlen(given) == lua_objlen(L, 1) &&
+                   (tb_level_has_extension(given) || (given[0] && !strpbrk(given, "{[<\"\n")));
     return is_path ? (tb_level_request){.path = given} : (tb_level_request){.name = "level"};
 }
 
 static int level_validate(lua_State *L) {
-    static const tb_field options[] = {{"strict", TB_FIELD_BOOL, .offset = offsetof(tb_report, strict)}, {0}};
+    static const tb_field options[] = {
+        {"strict", TB_FIELD_BOOL, .offset = offsetof(tb_report, strict)}, {0}};
     tb_report report TB_SCOPED(tb_report_release) = {0};
     tb_lua_read_fields(L, 2, TB_ARGUMENT(2, "options"), options, &report);
     tb_level_request request = request_any(L);
@@ -130,7 +140,8 @@ static tb_text *serialize(lua_State *L, const char *folder) {
     char place[TB_PATH_SIZE];
     tb_error err;
     tb_lua_store_names(L, composite);
-    tb_text *text = tb_disk_serialize(reader, composite, tb_reader_describe(reader, NULL, folder, place), &err);
+    tb_text *text =
+        tb_disk_serialize(reader, composite, tb_reader_describe(reader, NULL, folder, place), &err);
     tb_lua_ensure(L, text, &err);
     return text;
 }
@@ -148,12 +159,18 @@ static int level_save(lua_State *L) {
     tb_error err;
     tb_path_folder(path, folder);
     tb_text *text TB_SCOPED(tb_text_drop) = serialize(L, folder);
-    if (!reader->write(reader, path, text, &err)) tb_lua_fail(L, "%.200s: %s", tb_reader_describe(reader, NULL, path, folder), err.message);
+    if (!reader->write(reader, path, text, &err))
+        tb_lua_fail(L, "%.200s: %s", tb_reader_describe(reader, NULL, path, folder), err.message);
     return 0;
 }
 
 void tb_lua_open_level(lua_State *L) {
-    static const luaL_Reg functions[] = {{"load", level_load},         {"parse", level_parse},         {"build", level_build},
-                                         {"validate", level_validate}, {"serialize", level_serialize}, {"save", level_save}, {0}};
+    static const luaL_Reg functions[] = {{"load", level_load},
+                                         {"parse", level_parse},
+                                         {"build", level_build},
+                                         {"validate", level_validate},
+                                         {"serialize", level_serialize},
+                                         {"save", level_save},
+                                         {0}};
     tb_lua_new_module(L, "Level", functions);
 }

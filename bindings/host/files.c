@@ -1,4 +1,5 @@
-/* The game's files and mods, for the host's scripts. Each function's upvalue is the tb_game_files. */
+/* The game's files and mods, for the host's scripts. Each function's upvalue is the tb_game_files.
+ */
 #include "host/files.h"
 
 #include "support/scripts.h"
@@ -54,7 +55,8 @@ static int kind(lua_State *L) {
 }
 
 static int list(lua_State *L) {
-    tb_paths names TB_SCOPED(tb_paths_release) = tb_paths_in(&files_of(L)->reader, luaL_checkstring(L, 1));
+    tb_paths names TB_SCOPED(tb_paths_release) =
+        tb_paths_in(&files_of(L)->reader, luaL_checkstring(L, 1));
     tb_lua_ensure_memory(L, !names.failed);
     lua_newtable(L);
     TB_EACH_PATH (name, &names) append_string(L, name);
@@ -66,7 +68,8 @@ static int roots(lua_State *L) {
     lua_newtable(L);
     append_string(L, files->is_zip ? files->path : files->disk.root[0] ? files->disk.root : ".");
     TB_EACH_PATH (home, &files->mod_homes) append_string(L, home);
-    for (int i = 0; i < files->choice.given.count; i++) append_string(L, files->choice.given.items[i]);
+    for (int i = 0; i < files->choice.given.count; i++)
+        append_string(L, files->choice.given.items[i]);
     return 1;
 }
 
@@ -77,8 +80,11 @@ static void append_mod(lua_State *L, const tb_mod *mod) {
     lua_newtable(L);
     put_string(L, "name", mod->overlay.name);
     put_string(L, "location", mod->overlay.location);
-    put_string(L, "version", tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number) : NULL);
-    put_string(L, "description", mod->manifest.description ? mod->manifest.description->chars : NULL);
+    put_string(L, "version",
+               tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number)
+                                                  : NULL);
+    put_string(L, "description",
+               mod->manifest.description ? mod->manifest.description->chars : NULL);
     put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
     tb_lua_put_bool(L, "enabled", mod->wanted);
     tb_lua_put_bool(L, "active", mod->active);
@@ -95,7 +101,10 @@ static int list_mods(lua_State *L) {
 
 static int switch_mod(lua_State *L) {
     tb_error err;
-    return push_outcome(L, tb_game_files_switch(files_of(L), luaL_checkstring(L, 1), lua_toboolean(L, 2), lua_toboolean(L, 3), &err), &err);
+    return push_outcome(L,
+                        tb_game_files_switch(files_of(L), luaL_checkstring(L, 1),
+                                             lua_toboolean(L, 2), lua_toboolean(L, 3), &err),
+                        &err);
 }
 
 static int use_mods(lua_State *L) {
@@ -117,8 +126,16 @@ static int reload_mods(lua_State *L) {
 }
 
 void tb_lua_open_files(lua_State *L, tb_game_files *files) {
-    static const luaL_Reg functions[] = {{"read", read_file}, {"describe", describe},    {"kind", kind},        {"list", list},          {"roots", roots},
-                                         {"mods", list_mods}, {"switchMod", switch_mod}, {"useMods", use_mods}, {"reloadMods", reload_mods}, {0}};
+    static const luaL_Reg functions[] = {{"read", read_file},
+                                         {"describe", describe},
+                                         {"kind", kind},
+                                         {"list", list},
+                                         {"roots", roots},
+                                         {"mods", list_mods},
+                                         {"switchMod", switch_mod},
+                                         {"useMods", use_mods},
+                                         {"reloadMods", reload_mods},
+                                         {0}};
     tb_lua_state_of(L)->reader = files->reader;
     lua_newtable(L);
     lua_pushlightuserdata(L, files);

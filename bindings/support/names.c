@@ -126,11 +126,14 @@ static tb_text *encode_data(lua_State *L, const tb_object *object) {
     tb_lua_push_table(L, TB_LUA_NATIVE);
     lua_getfield(L, -1, "encodeData");
     lua_pushvalue(L, -3);
-    lua_pushfstring(L, "cannot save the data of the %s %s", tb_type_names[object->type], tb_id_spell(object->names.id, id));
+    lua_pushfstring(L, "cannot save the data of the %s %s", tb_type_names[object->type],
+                    tb_id_spell(object->names.id, id));
     lua_call(L, 2, 1);
     tb_error err;
     tb_text *text = tb_json_tidy(lua_tostring(L, -1), lua_objlen(L, -1), &err);
-    if (!text) tb_lua_fail(L, "cannot save the data of the %s %.100s: %s", tb_type_names[object->type], tb_id_spell(object->names.id, id), err.message);
+    if (!text)
+        tb_lua_fail(L, "cannot save the data of the %s %.100s: %s", tb_type_names[object->type],
+                    tb_id_spell(object->names.id, id), err.message);
     return text;
 }
 
@@ -143,7 +146,8 @@ static void store_names(lua_State *L, tb_object *object) {
     tb_lua_get_own(L, owner, -1);
     if (!lua_isnil(L, -1)) {
         tb_text_drop(&names.tags);
-        tb_lua_read_field(L, -1, TB_ARGUMENT(0, "tags"), &(tb_field){"tags", .kind = TB_FIELD_TAGS}, &names.tags);
+        tb_lua_read_field(L, -1, TB_ARGUMENT(0, "tags"), &(tb_field){"tags", .kind = TB_FIELD_TAGS},
+                          &names.tags);
     }
     lua_pushliteral(L, "data");
     tb_lua_get_own(L, owner, -1);
@@ -153,7 +157,8 @@ static void store_names(lua_State *L, tb_object *object) {
 
 static void append_existing(tb_object *object, void *L) {
     if (tb_lua_push_existing(L, object)) lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
-    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++) append_existing(&((tb_body *)object)->parts.items[i]->object, L);
+    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
+        append_existing(&((tb_body *)object)->parts.items[i]->object, L);
 }
 
 /* They are listed first, since encoding can run a script's metamethods. */

@@ -28,7 +28,8 @@ static void read_scalar(lua_State *L, int index, const tb_label *label, const tb
 
 static void release_record(tb_record *record) { tb_text_release(record->path); }
 
-static void read_records(lua_State *L, int index, const tb_label *label, const tb_field *field, tb_text **place) {
+static void read_records(lua_State *L, int index, const tb_label *label, const tb_field *field,
+                         tb_text **place) {
     if (!lua_istable(L, index) && !lua_isnil(L, index)) tb_lua_mismatch(L, index, label, "a list");
     tb_text_drop(place);
     for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++, lua_pop(L, 1)) {
@@ -131,9 +132,11 @@ static void push_records(lua_State *L, const tb_field *fields, const tb_text *li
         return;
     }
     lua_newtable(L);
-    for (tb_record_view view = {0}; tb_records_next(list, &view); lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1)) {
+    for (tb_record_view view = {0}; tb_records_next(list, &view);
+         lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1)) {
         lua_newtable(L);
-        for (int i = 0; i < TB_RECORD_NUMBERS; i++) tb_lua_put_number(L, fields[i + 1].name, view.numbers[i]);
+        for (int i = 0; i < TB_RECORD_NUMBERS; i++)
+            tb_lua_put_number(L, fields[i + 1].name, view.numbers[i]);
         if (!view.path[0]) continue;
         lua_pushstring(L, view.path);
         lua_setfield(L, -2, fields->name);

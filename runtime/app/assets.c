@@ -28,9 +28,12 @@ bool tb_check_asset(const tb_reader *reader, const char *path, tb_error *err) {
     static const struct {
         const char *extension;
         bool (*check)(const tb_reader *, const char *, tb_error *);
-    } kinds[] = {{".png", check_image}, {".jpg", check_image}, {".jpeg", check_image}, {".bmp", check_image}, {".gif", check_image}, {".webp", check_image},
-                 {".wav", check_sound}, {".ogg", check_sound}, {".ttf", check_font},   {".otf", check_font}};
+    } kinds[] = {{".png", check_image}, {".jpg", check_image}, {".jpeg", check_image},
+                 {".bmp", check_image}, {".gif", check_image}, {".webp", check_image},
+                 {".wav", check_sound}, {".ogg", check_sound}, {".ttf", check_font},
+                 {".otf", check_font}};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (tb_path_has_extension(path, kinds[i].extension)) return kinds[i].check(reader, path, err);
+        if (tb_path_has_extension(path, kinds[i].extension))
+            return kinds[i].check(reader, path, err);
     return true;
 }

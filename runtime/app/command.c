@@ -72,7 +72,8 @@ static bool store(const flag *f, const char *value, tb_command *command, tb_erro
     if (f->takes == TEXT) return (*(const char **)place = value) != NULL;
     if (f->takes == WORDS) {
         tb_words *words = place;
-        if (words->count == TB_MOST_REPEATS) return TB_FAIL(err, "%s may be given at most %d times", f->name, TB_MOST_REPEATS);
+        if (words->count == TB_MOST_REPEATS)
+            return TB_FAIL(err, "%s may be given at most %d times", f->name, TB_MOST_REPEATS);
         return (words->items[words->count++] = value) != NULL;
     }
     char *end;
@@ -106,9 +107,9 @@ static bool check_paths(const tb_command *command, bool verb_given, tb_error *er
     const char *verb = verbs[command->verb];
     if (!command->path_count)
         return TB_FAIL(err, "\"%s\" needs %s", verb,
-                       command->verb == TB_RUN    ? "a game or a level"
+                       command->verb == TB_RUN                                ? "a game or a level"
                        : command->verb == TB_TEST || command->verb == TB_MODS ? "a game"
-                                                  : "a level");
+                                                                              : "a level");
     tb_guess guess = {.word = command->paths[0]};
     for (int i = 0; verbs[i]; i++) tb_guess_offer(&guess, verbs[i]);
     if (!verb_given && (guess.best || command->path_count > 1) && !tb_disk_is_file(guess.word) &&

@@ -7,7 +7,15 @@
 
 enum { TB_EXIT_OK, TB_EXIT_FAILED, TB_EXIT_USAGE };
 
-typedef enum tb_verb { TB_RUN, TB_CHECK, TB_SIMULATE, TB_TEST, TB_MODS, TB_HELP, TB_SHOW_VERSION } tb_verb;
+typedef enum tb_verb {
+    TB_RUN,
+    TB_CHECK,
+    TB_SIMULATE,
+    TB_TEST,
+    TB_MODS,
+    TB_HELP,
+    TB_SHOW_VERSION
+} tb_verb;
 
 enum { TB_MOST_REPEATS = 64 };
 

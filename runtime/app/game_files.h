@@ -22,8 +22,8 @@ typedef struct tb_game_files {
 } tb_game_files;
 
 /* `path` is a game's folder or zip, a .lua file or a level. The zip may follow a program in one
- * file. Mods are looked for in the game, beside a zip, and in the data folder. Says on stderr why it
- * fails, and which mods it skips. */
+ * file. Mods are looked for in the game, beside a zip, and in the data folder. Says on stderr why
+ * it fails, and which mods it skips. */
 bool tb_game_files_open_at(tb_game_files *files, const char *path, const tb_mod_choice *choice);
 /* The same, but any file is taken for a level, whatever its name. */
 bool tb_game_files_open_level(tb_game_files *files, const char *path, const tb_mod_choice *choice);
@@ -34,6 +34,7 @@ void tb_game_files_close(tb_game_files *files);
 /* Reads the mods afresh. Those that were known stay on or off as they were. */
 bool tb_game_files_reload(tb_game_files *files);
 /* Takes effect at once. With `lasting`, it is also the player's choice from now on. */
-bool tb_game_files_switch(tb_game_files *files, const char *mod, bool on, bool lasting, tb_error *err);
+bool tb_game_files_switch(tb_game_files *files, const char *mod, bool on, bool lasting,
+                          tb_error *err);
 /* Wants just these, in this order. */
 bool tb_game_files_use(tb_game_files *files, const char *const *mods, int count, tb_error *err);

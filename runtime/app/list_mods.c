@@ -19,8 +19,10 @@ static void print_plainly(const char *text) {
 static void print_mod(const tb_mod *mod) {
     char number[TB_NUMBER_SIZE];
     printf("%-8s", mod->active ? "on" : mod->wanted ? "broken" : "off");
-    const char *const parts[] = {mod->overlay.name, tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number) : "",
-                                 mod->manifest.description ? mod->manifest.description->chars : ""};
+    const char *const parts[] = {
+        mod->overlay.name,
+        tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number) : "",
+        mod->manifest.description ? mod->manifest.description->chars : ""};
     for (int i = 0; i < TB_COUNT_OF(parts); i++) {
         if (i && parts[i][0]) fputs(i == 1 ? " " : ": ", stdout);
         print_plainly(parts[i]);
@@ -31,7 +33,8 @@ static void print_mod(const tb_mod *mod) {
 int tb_run_mods(const tb_command *command) {
     tb_game_files files;
     if (!tb_game_files_open(&files, command)) return TB_EXIT_FAILED;
-    bool ok = switch_all(&files, &command->disable, false) && switch_all(&files, &command->enable, true);
+    bool ok =
+        switch_all(&files, &command->disable, false) && switch_all(&files, &command->enable, true);
     for (int i = 0; i < files.mods.active.count; i++) print_mod(files.mods.active.items[i]);
     for (int i = 0; i < files.mods.all.count; i++)
         if (!files.mods.all.items[i]->active) print_mod(files.mods.all.items[i]);

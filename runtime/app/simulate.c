@@ -91,12 +91,14 @@ static bool save(const tb_game_files *files, tb_composite *level, const char *pa
     return ok;
 }
 
-static bool run(const tb_command *command, const tb_game_files *files, tb_composite *level, tb_ids *ids) {
+static bool run(const tb_command *command, const tb_game_files *files, tb_composite *level,
+                tb_ids *ids) {
     tb_engine_settings settings = tb_engine_defaults;
     if (command->threads > 0) settings.threads = (int)command->threads;
     tb_error err;
     tb_engine *engine = tb_engine_create(ids, &settings, &err);
-    bool ok = engine && tb_composite_add(engine->world, &level->object, &err) && simulate(engine, command->steps, &err);
+    bool ok = engine && tb_composite_add(engine->world, &level->object, &err) &&
+              simulate(engine, command->steps, &err);
     if (!ok) fprintf(stderr, "%s: error: %s\n", command->paths[0], err.message);
     ok = ok && (!command->save || save(files, level, command->save));
     tb_release(engine);
@@ -107,7 +109,8 @@ int tb_run_simulate(const tb_command *command) {
     tb_game_files files;
     if (!tb_game_files_open_level(&files, command->paths[0], &command->mods)) return TB_EXIT_FAILED;
     tb_ids ids = {0};
-    tb_composite *level = tb_load_aloud(&(tb_level_request){&files.reader, files.entry, .name = command->paths[0]}, false, &ids);
+    tb_composite *level = tb_load_aloud(
+        &(tb_level_request){&files.reader, files.entry, .name = command->paths[0]}, false, &ids);
     bool ok = level && run(command, &files, level, &ids);
     tb_release(level);
     tb_game_files_close(&files);

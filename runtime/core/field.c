@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-static inline const tb_field *find(const tb_field *fields, const char *name, size_t *offset, bool loosely) {
+static inline const tb_field *find(const tb_field *fields, const char *name, size_t *offset,
+                                   bool loosely) {
     for (const tb_field *field = fields; field->name; field++) {
         if (field->kind == TB_FIELD_INLINE) {
             const tb_field *inner = find(field->fields, name, offset, loosely);
@@ -11,7 +12,8 @@ static inline const tb_field *find(const tb_field *fields, const char *name, siz
             *offset += field->offset;
             return inner;
         }
-        if (loosely ? tb_same_word(field->name, name) : field->name[0] == name[0] && strcmp(field->name, name) == 0) {
+        if (loosely ? tb_same_word(field->name, name)
+                    : field->name[0] == name[0] && strcmp(field->name, name) == 0) {
             *offset = field->offset;
             return field;
         }

@@ -13,13 +13,16 @@ static bool find(const tb_paths *paths, const char *path, uint64_t *key) {
     return false;
 }
 
-bool tb_paths_have(const tb_paths *paths, const char *path) { return find(paths, path, &(uint64_t){0}); }
+bool tb_paths_have(const tb_paths *paths, const char *path) {
+    return find(paths, path, &(uint64_t){0});
+}
 
 void tb_paths_add(tb_paths *paths, const char *path) {
     uint64_t key;
     if (find(paths, path, &key)) return;
     tb_text *text = tb_text_create(path, strlen(path));
-    if (text && TB_RESERVE(paths->list, paths->list.count + 1) && tb_map_set(&paths->places, key, paths->list.count + 1)) {
+    if (text && TB_RESERVE(paths->list, paths->list.count + 1) &&
+        tb_map_set(&paths->places, key, paths->list.count + 1)) {
         TB_APPEND(paths->list, text);
     } else {
         tb_text_release(text);
@@ -36,12 +39,15 @@ void tb_paths_release(tb_paths *paths) {
 
 static void add_name(const char *name, void *paths) { tb_paths_add(paths, name); }
 
-static int by_bytes(const void *a, const void *b) { return strcmp((*(tb_text *const *)a)->chars, (*(tb_text *const *)b)->chars); }
+static int by_bytes(const void *a, const void *b) {
+    return strcmp((*(tb_text *const *)a)->chars, (*(tb_text *const *)b)->chars);
+}
 
 tb_paths tb_paths_in(const tb_reader *reader, const char *folder) {
     tb_paths found = {0};
     reader->list(reader, folder, add_name, &found);
-    if (found.list.count) qsort(found.list.items, (size_t)found.list.count, sizeof(tb_text *), by_bytes);
+    if (found.list.count)
+        qsort(found.list.items, (size_t)found.list.count, sizeof(tb_text *), by_bytes);
     tb_paths sorted = {.failed = found.failed};
     TB_EACH_PATH (name, &found) tb_paths_add(&sorted, name);
     tb_paths_release(&found);

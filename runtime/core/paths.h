@@ -15,7 +15,7 @@ void tb_paths_add(tb_paths *paths, const char *path);
 bool tb_paths_have(const tb_paths *paths, const char *path);
 void tb_paths_release(tb_paths *paths);
 
-#define TB_EACH_PATH(path, paths)                                     \
+#define TB_EACH_PATH(path, paths)                                         \
     for (int path##_at = 0; path##_at < (paths)->list.count; path##_at++) \
         for (const char *path = (paths)->list.items[path##_at]->chars; path; (path) = NULL)
 

@@ -29,8 +29,10 @@ struct tb_reader {
     void (*list)(const tb_reader *self, const char *folder, tb_name_visitor *visit, void *context);
     /* Both NULL where there can be no mods. The first gives each mod with that file in turn,
      * starting after NULL. */
-    const tb_overlay *(*next_overlay)(const tb_reader *self, const char *path, const tb_overlay *after);
-    tb_text *(*read_overlay)(const tb_reader *self, const tb_overlay *mod, const char *path, tb_error *err);
+    const tb_overlay *(*next_overlay)(const tb_reader *self, const char *path,
+                                      const tb_overlay *after);
+    tb_text *(*read_overlay)(const tb_reader *self, const tb_overlay *mod, const char *path,
+                             tb_error *err);
     void *context;
     char root[TB_PATH_SIZE]; /* What paths start from, as the user would write it. */
     bool confined;           /* Paths inside files may not leave the root. */
@@ -41,4 +43,5 @@ void tb_reader_explain_missing(const tb_reader *reader, const char *path, tb_err
 /* The mod that `read` takes the file from, or NULL. */
 const tb_overlay *tb_reader_overlay(const tb_reader *reader, const char *path);
 /* Where the user would look for the file. `mod` may be NULL, for the game's own. */
-const char *tb_reader_describe(const tb_reader *reader, const tb_overlay *mod, const char *path, char out[TB_PATH_SIZE]);
+const char *tb_reader_describe(const tb_reader *reader, const tb_overlay *mod, const char *path,
+                               char out[TB_PATH_SIZE]);

@@ -28,7 +28,8 @@ enum { TB_NUMBER_SIZE = 32 };
 /* The fewest of 15 to 17 digits that read back as the same double, whatever the locale. */
 const char *tb_format_number(double value, char out[TB_NUMBER_SIZE]);
 
-/* Reads all of `text` as a decimal or hexadecimal number, with space around it, whatever the locale. */
+/* Reads all of `text` as a decimal or hexadecimal number, with space around it, whatever the
+ * locale. */
 bool tb_parse_number(const char *text, double *out);
 
 tb_text *tb_text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -27,16 +27,19 @@ bool tb_disk_is_special(const char *path) {
 static tb_file_kind kind_of(const tb_reader *reader, const char *path) {
     char full[TB_PATH_SIZE];
     struct stat status;
-    if (!tb_path_join(reader->root, path, full) || stat(full[0] ? full : ".", &status) != 0) return TB_NO_FILE;
+    if (!tb_path_join(reader->root, path, full) || stat(full[0] ? full : ".", &status) != 0)
+        return TB_NO_FILE;
     return S_ISDIR(status.st_mode) ? TB_FOLDER : TB_FILE;
 }
 
-static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit, void *context) {
+static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit,
+                        void *context) {
     char full[TB_PATH_SIZE];
     DIR *listing = tb_path_join(reader->root, folder, full) ? opendir(full[0] ? full : ".") : NULL;
     if (!listing) return;
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) visit(entry->d_name, context);
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(entry->d_name, context);
     closedir(listing);
 }
 
@@ -81,11 +84,13 @@ static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *e
     return text;
 }
 
-static bool write_file(const tb_reader *reader, const char *path, const tb_text *bytes, tb_error *err) {
+static bool write_file(const tb_reader *reader, const char *path, const tb_text *bytes,
+                       tb_error *err) {
     char full[TB_PATH_SIZE], folder[TB_PATH_SIZE];
     if (!tb_path_join(reader->root, path, full)) return TB_FAIL(err, "the path is too long");
     tb_path_folder(full, folder);
-    return tb_disk_make_folder(folder, err) && tb_disk_write(full, bytes->chars, (size_t)bytes->length, err);
+    return tb_disk_make_folder(folder, err) &&
+           tb_disk_write(full, bytes->chars, (size_t)bytes->length, err);
 }
 
 bool tb_disk_absolute(const char *path, char out[TB_PATH_SIZE]) {
@@ -94,13 +99,16 @@ bool tb_disk_absolute(const char *path, char out[TB_PATH_SIZE]) {
 }
 
 void tb_disk_open(tb_reader *reader, const char *root, bool confined) {
-    *reader = (tb_reader){.read = read_file, .write = write_file, .kind = kind_of, .list = list_folder, .confined = confined};
+    *reader = (tb_reader){.read = read_file,
+                          .write = write_file,
+                          .kind = kind_of,
+                          .list = list_folder,
+                          .confined = confined};
     tb_path_join("", root, reader->root);
 }
 
 void tb_disk_open_around(tb_reader *reader, const char *path, char inner[TB_PATH_SIZE]) {
-    char whole[TB_PATH_SIZE], above[TB_PATH_SIZE], root[TB_PATH_SIZE],
-         probe[TB_PATH_SIZE];
+    char whole[TB_PATH_SIZE], above[TB_PATH_SIZE], root[TB_PATH_SIZE], probe[TB_PATH_SIZE];
     tb_path_folder(path, root);
     tb_disk_open(reader, root, false);
     snprintf(inner, TB_PATH_SIZE, "%s", tb_path_name(path));

@@ -24,9 +24,11 @@ bool tb_level_has_extension(const char *path) {
 
 bool tb_level_recognise(const tb_reader *reader, const char *path, tb_report *report) {
     tb_sources s = tb_sources_start(reader, report);
-    const tb_json *root = tb_sources_read(&s, (tb_source){path, .mod = tb_reader_overlay(reader, path)});
+    const tb_json *root =
+        tb_sources_read(&s, (tb_source){path, .mod = tb_reader_overlay(reader, path)});
     bool is_level = tb_tiled_is_map(root);
-    for (const char *const *key = tb_member_keys; *key; key++) is_level = is_level || tb_json_member(root, *key);
+    for (const char *const *key = tb_member_keys; *key; key++)
+        is_level = is_level || tb_json_member(root, *key);
     tb_sources_finish(&s);
     return is_level;
 }
@@ -52,12 +54,17 @@ static int stem_length(const char *name) {
 
 static tb_json *apply_mods(tb_composer *c, tb_json *root, const tb_source *source) {
     tb_sources *s = c->sources;
-    const char *path = tb_document_format(&s->document, "%.*s" TB_PATCH_ENDING, stem_length(source->path), source->path);
+    const char *path = tb_document_format(&s->document, "%.*s" TB_PATCH_ENDING,
+                                          stem_length(source->path), source->path);
     if (!path || !source->path[0] || !s->reader->next_overlay) return root;
-    for (const tb_overlay *mod = NULL; root && (mod = s->reader->next_overlay(s->reader, path, mod));) {
+    for (const tb_overlay *mod = NULL;
+         root && (mod = s->reader->next_overlay(s->reader, path, mod));) {
         const tb_json *patch = tb_sources_read(s, (tb_source){path, .mod = mod, .patched = source});
         if (patch && source->mod && mod->rank < source->mod->rank)
-            tb_note_at(s, patch, "this patch of the mod \"%.100s\" is not used: the mod \"%.100s\" comes later and replaces the whole file", mod->name, source->mod->name);
+            tb_note_at(s, patch,
+                       "this patch of the mod \"%.100s\" is not used: the mod \"%.100s\" comes "
+                       "later and replaces the whole file",
+                       mod->name, source->mod->name);
         else if (patch)
             root = tb_patch_apply(c, root, patch);
     }
@@ -85,17 +92,22 @@ static tb_json *interpret(tb_composer *c, tb_json *root) {
 static tb_json *compose_file(tb_composer *c, tb_source about, tb_text *text, uint64_t key) {
     tb_sources *s = c->sources;
     int user = c->file, file = c->files.count;
-    if (!tb_sources_have_memory(s, TB_PUSH(c->files, ((struct tb_composed){about.path, .user = user})) && tb_map_set(&c->by_path, key, file + 1)))
+    if (!tb_sources_have_memory(
+            s, TB_PUSH(c->files, ((struct tb_composed){about.path, .user = user})) &&
+                   tb_map_set(&c->by_path, key, file + 1)))
         return NULL;
     c->file = file;
-    tb_json *root = interpret(c, text ? tb_sources_parse(s, about, text) : tb_sources_read(s, about));
+    tb_json *root =
+        interpret(c, text ? tb_sources_parse(s, about, text) : tb_sources_read(s, about));
     c->file = user;
     c->files.items[file].root = root;
     c->files.items[file].finished = true;
     return root;
 }
 
-static uint64_t key_of(const char *path) { return tb_hash_bytes(TB_HASH_START, path, strlen(path)); }
+static uint64_t key_of(const char *path) {
+    return tb_hash_bytes(TB_HASH_START, path, strlen(path));
+}
 
 /* ---- Prefabs ---- */
 
@@ -106,12 +118,15 @@ static void report_cycle(tb_composer *c, const tb_json *where, int first) {
         tb_error_set(&longer, "%.200s -> %.300s", c->files.items[file].path, chain.message);
         chain = longer;
     }
-    tb_error_at(c->sources, where, "a prefab cannot contain itself, but these make a cycle: %.440s", chain.message);
+    tb_error_at(c->sources, where, "a prefab cannot contain itself, but these make a cycle: %.440s",
+                chain.message);
 }
 
 static tb_json *find_prefab(tb_composer *c, const tb_json *name) {
     tb_sources *s = c->sources;
-    const char *path = tb_read_expect(s, name, TB_JSON_STRING, "the path of a level's file") ? tb_sources_resolve(s, name) : NULL;
+    const char *path = tb_read_expect(s, name, TB_JSON_STRING, "the path of a level's file")
+                           ? tb_sources_resolve(s, name)
+                           : NULL;
     if (!path) return NULL;
     uint64_t key = key_of(path);
     for (int known; (known = tb_map_get(&c->by_path, key)); key++) {
@@ -119,19 +134,24 @@ static tb_json *find_prefab(tb_composer *c, const tb_json *name) {
         if (!c->files.items[known - 1].finished) report_cycle(c, name, known - 1);
         return c->files.items[known - 1].root;
     }
-    return compose_file(c, (tb_source){path, .mod = tb_reader_overlay(s->reader, path), .cause = tb_json_position(name)}, NULL, key);
+    return compose_file(c,
+                        (tb_source){path, .mod = tb_reader_overlay(s->reader, path),
+                                    .cause = tb_json_position(name)},
+                        NULL, key);
 }
 
 /* Its members' ids need a scope. */
 static void name_instance(tb_composer *c, tb_json *instance, const char *path) {
     tb_document *document = &c->sources->document;
     const char *name = tb_path_name(path),
-               *id = tb_document_format(document, "%.*s#%d", stem_length(name), name, ++c->files.items[c->file].unnamed);
+               *id = tb_document_format(document, "%.*s#%d", stem_length(name), name,
+                                        ++c->files.items[c->file].unnamed);
     tb_json_put(instance, "id", tb_json_new_string(document, id, tb_json_position(instance)));
 }
 
 static void compose_instance(tb_composer *c, tb_json *instance) {
-    const tb_json *name = tb_json_member(instance, "prefab"), *patch = tb_json_member(instance, "patch");
+    const tb_json *name = tb_json_member(instance, "prefab"),
+                  *patch = tb_json_member(instance, "patch");
     tb_json *prefab = find_prefab(c, name);
     tb_json_attach(instance, NULL);
     if (!prefab) return;
@@ -140,11 +160,13 @@ static void compose_instance(tb_composer *c, tb_json *instance) {
     extent.members[TB_COMPOSITE]++;
     extent.depth += c->depth - 1;
     tb_extent_add(sum, &extent);
-    if (tb_extent_check(c->sources, sum, instance)) tb_json_attach(instance, patch ? tb_patch_apply(c, prefab, patch) : prefab);
+    if (tb_extent_check(c->sources, sum, instance))
+        tb_json_attach(instance, patch ? tb_patch_apply(c, prefab, patch) : prefab);
 }
 
 void tb_compose_child(tb_composer *c, tb_json *composite) {
-    if (++c->depth > TB_MAX_DEPTH) tb_stop_at(c->sources, composite, "composites can nest at most %d deep", TB_MAX_DEPTH);
+    if (++c->depth > TB_MAX_DEPTH)
+        tb_stop_at(c->sources, composite, "composites can nest at most %d deep", TB_MAX_DEPTH);
     if (tb_sources_go_on(c->sources, composite)) {
         if (tb_is_instance(composite))
             compose_instance(c, composite);
@@ -161,7 +183,9 @@ tb_json *tb_compose(tb_sources *s, const tb_level_request *request) {
         tb_report_file(s->report, TB_ERROR, "level", "the path is too long");
         return NULL;
     }
-    tb_source about = {path, request->name, request->text ? NULL : tb_reader_overlay(s->reader, path), .from_table = request->from_table};
+    tb_source about = {path, request->name,
+                       request->text ? NULL : tb_reader_overlay(s->reader, path),
+                       .from_table = request->from_table};
     if (about.mod) about.shown = NULL;
     tb_json *root = compose_file(&c, about, request->text, key_of(path));
     tb_extent extent = root ? tb_measure(&c, root) : (tb_extent){0};

@@ -26,7 +26,8 @@ typedef struct tb_composer {
         bool finished;
         int unnamed;       /* How many of its instances had no id. */
         tb_extent prefabs; /* Of its instances so far. */
-    }) files;
+    })
+    files;
     tb_map by_path;
     int file, depth; /* Where it is working. */
     TB_ARRAY(tb_extent) extents;
@@ -41,7 +42,9 @@ tb_json *tb_compose(tb_sources *sources, const tb_level_request *request);
 
 /* Attaches the prefab to a child composite that is an instance, or to each instance under it. */
 void tb_compose_child(tb_composer *composer, tb_json *composite);
-static inline bool tb_is_instance(const tb_json *composite) { return tb_json_member(composite, "prefab"); }
+static inline bool tb_is_instance(const tb_json *composite) {
+    return tb_json_member(composite, "prefab");
+}
 /* The value that gives an object's id: a body may have it among its options. */
 tb_json *tb_id_of(const tb_json *object);
 

@@ -14,7 +14,8 @@ tb_encoding tb_encoding_of(const tb_text *bytes) {
 tb_text *tb_decode_text(tb_text *bytes, tb_error *err) {
     tb_encoding encoding = tb_encoding_of(bytes);
     if (bytes->length >= 4 && !bytes->chars[2] && !bytes->chars[3] && encoding == TB_UTF16_LITTLE)
-        return (void)TB_FAIL(err, "this looks like UTF-32 or is not text; save the file as UTF-8"), NULL;
+        return (void)TB_FAIL(err, "this looks like UTF-32 or is not text; save the file as UTF-8"),
+               NULL;
     if (encoding == TB_UTF8) return tb_text_retain(bytes);
     size_t unread = (size_t)bytes->length, room = unread / 2 * 3;
     tb_text *text = tb_text_create(NULL, room);
@@ -22,13 +23,15 @@ tb_text *tb_decode_text(tb_text *bytes, tb_error *err) {
     char *from = bytes->chars, *to = text->chars;
     iconv_t converter = iconv_open("UTF-8", encoding == TB_UTF16_BIG ? "UTF-16BE" : "UTF-16LE");
     if ((intptr_t)converter == -1) {
-        tb_error_set(err, "UTF-16 cannot be read here (%s); save the file as UTF-8", strerror(errno));
+        tb_error_set(err, "UTF-16 cannot be read here (%s); save the file as UTF-8",
+                     strerror(errno));
     } else {
         iconv(converter, &from, &unread, &to, &room);
         iconv_close(converter);
         text->length = (int)(to - text->chars);
         if (!unread) return text;
-        tb_error_set(err, "this UTF-16 is damaged at byte %d; save the file again, as UTF-8", (int)(from - bytes->chars));
+        tb_error_set(err, "this UTF-16 is damaged at byte %d; save the file again, as UTF-8",
+                     (int)(from - bytes->chars));
     }
     tb_text_release(text);
     return NULL;

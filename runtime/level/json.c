@@ -59,7 +59,8 @@ static void deallocate(void *memory) {
 /* The tree's values come in the order in which the text has them. */
 static const int *set_positions(cJSON *value, const int *offset, int base) {
     value->valueint = base + *offset++;
-    for (cJSON *child = value->child; child; child = child->next) offset = set_positions(child, offset, base);
+    for (cJSON *child = value->child; child; child = child->next)
+        offset = set_positions(child, offset, base);
     return offset;
 }
 
@@ -72,7 +73,8 @@ tb_json *tb_json_parse(tb_document *document, tb_parsing *p) {
         pthread_mutex_lock(&hooks_lock);
         parsing = document;
         cJSON_InitHooks(&(cJSON_Hooks){allocate, deallocate});
-        root = cJSON_ParseWithLengthOpts(p->plain ? p->plain->chars : p->text, p->length + 1, NULL, true);
+        root = cJSON_ParseWithLengthOpts(p->plain ? p->plain->chars : p->text, p->length + 1, NULL,
+                                         true);
         cJSON_InitHooks(NULL);
         parsing = NULL;
         pthread_mutex_unlock(&hooks_lock);
@@ -91,7 +93,7 @@ tb_json_view tb_json_look(const tb_json *value) {
                          .key = value->string,
                          .first = value->child,
                          .next = value->next,
-.position = value->valueint};
+                         .position = value->valueint};
     switch (value->type & 0xff) {
     case cJSON_False:
     case cJSON_True:
@@ -107,7 +109,9 @@ tb_json_view tb_json_look(const tb_json *value) {
     return view;
 }
 
-bool tb_json_is(const tb_json *value, tb_json_type type) { return value && tb_json_look(value).type == type; }
+bool tb_json_is(const tb_json *value, tb_json_type type) {
+    return value && tb_json_look(value).type == type;
+}
 
 int tb_json_count(const tb_json *container) { return cJSON_GetArraySize(container); }
 
@@ -121,7 +125,8 @@ const char *tb_json_string(const tb_json *value) { return cJSON_GetStringValue(v
 
 tb_json *tb_json_find(const tb_json *object, const char *key) {
     cJSON *loose = NULL;
-    for (cJSON *member = tb_json_is(object, TB_JSON_OBJECT) ? object->child : NULL; member; member = member->next) {
+    for (cJSON *member = tb_json_is(object, TB_JSON_OBJECT) ? object->child : NULL; member;
+         member = member->next) {
         if ((member->string[0] ^ key[0]) & ~0x20) continue;
         if (strcmp(member->string, key) == 0) return member;
         if (!loose && tb_same_word(member->string, key)) loose = member;

@@ -4,7 +4,8 @@
 #include <stdarg.h>
 
 tb_json *tb_json_new(tb_document *document, tb_json_type type, int position) {
-    static const int types[] = {cJSON_NULL, cJSON_False, cJSON_Number, cJSON_String, cJSON_Array, cJSON_Object};
+    static const int types[] = {cJSON_NULL,   cJSON_False, cJSON_Number,
+                                cJSON_String, cJSON_Array, cJSON_Object};
     cJSON *value = tb_document_alloc(document, sizeof *value);
     if (value) *value = (cJSON){.type = types[type], .valueint = position};
     return value;
@@ -70,7 +71,9 @@ tb_json *tb_json_put(tb_json *object, const char *key, tb_json *value) {
     return old;
 }
 
-void tb_json_detach(tb_json *container, tb_json *value) { cJSON_DetachItemViaPointer(container, value); }
+void tb_json_detach(tb_json *container, tb_json *value) {
+    cJSON_DetachItemViaPointer(container, value);
+}
 
 void tb_json_become(tb_json *value, const tb_json *with) {
     if (!value || !with) return;
@@ -94,7 +97,9 @@ void tb_json_attach(tb_json *object, tb_json *attachment) {
     if (cJSON_IsObject(object)) object->valuestring = (char *)attachment;
 }
 
-int tb_json_mark(const tb_json *object) { return cJSON_IsObject(object) ? (int)object->valuedouble : 0; }
+int tb_json_mark(const tb_json *object) {
+    return cJSON_IsObject(object) ? (int)object->valuedouble : 0;
+}
 
 void tb_json_set_mark(tb_json *object, int mark) {
     if (cJSON_IsObject(object)) object->valuedouble = mark;

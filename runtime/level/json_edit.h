@@ -14,7 +14,8 @@ tb_json *tb_json_new_number(tb_document *document, double number, int position);
 tb_json *tb_json_new_bool(tb_document *document, bool truth, int position);
 /* Borrows `string`, which must last as long as the document. */
 tb_json *tb_json_new_string(tb_document *document, const char *string, int position);
-char *tb_document_format(tb_document *document, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *tb_document_format(tb_document *document, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 tb_json *tb_json_copy(tb_document *document, const tb_json *value);
 /* Swaps its children for copies, and returns it. */

@@ -20,7 +20,8 @@ static const char *after_mark(const char *text) {
 
 /* ---- Checking ---- */
 
-__attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, const char *format,
+                                                           ...) {
     s->parsing->fault = (int)(s->at - s->start);
     va_list arguments;
     va_start(arguments, format);
@@ -32,7 +33,8 @@ __attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, con
 /* Hides from the parser what only people write. */
 static bool blank(scanner *s, const char *from, const char *to) {
     tb_parsing *p = s->parsing;
-    if (!p->plain && !(p->plain = tb_text_create(p->text, p->length))) return complain(s, "out of memory");
+    if (!p->plain && !(p->plain = tb_text_create(p->text, p->length)))
+        return complain(s, "out of memory");
     memset(p->plain->chars + (from - s->start), ' ', (size_t)(to - from));
     return true;
 }
@@ -40,7 +42,8 @@ static bool blank(scanner *s, const char *from, const char *to) {
 static bool skip_comments(scanner *s) {
     for (;; s->at += strspn(s->at, " \n\r\t")) {
         if (s->at[0] != '/' || (s->at[1] != '/' && s->at[1] != '*')) return true;
-        const char *end = s->at[1] == '/' ? s->at + strcspn(s->at, "\r\n") : strstr(s->at + 2, "*/");
+        const char *end =
+            s->at[1] == '/' ? s->at + strcspn(s->at, "\r\n") : strstr(s->at + 2, "*/");
         if (!end) return complain(s, "this comment has no closing */");
         if (s->at[1] == '*') end += 2;
         if (!blank(s, s->at, end)) return false;
@@ -62,9 +65,12 @@ static bool expected(const scanner *s, const char *what) {
     if (at[0] == '\'') return complain(s, "strings need double quotes, not single ones");
     if (strncmp(at, "\xe2\x80", 2) == 0 && at[2] && strchr("\x98\x99\x9c\x9d\x9e", at[2]))
         return complain(s, "strings need plain double quotes, not curly ones");
-    if (strncmp(at, "\xc2\xa0", 2) == 0) return complain(s, "this is a no-break space; type a plain one in its place");
-    if (at[0] == '#' && s->parsing->lenient && (at[1] == ' ' || at[1] == '#')) return complain(s, "comments begin with //, not #");
-    if (tb_utf8_length(at) > 1) return complain(s, "expected %s, found %.*s", what, tb_utf8_length(at), at);
+    if (strncmp(at, "\xc2\xa0", 2) == 0)
+        return complain(s, "this is a no-break space; type a plain one in its place");
+    if (at[0] == '#' && s->parsing->lenient && (at[1] == ' ' || at[1] == '#'))
+        return complain(s, "comments begin with //, not #");
+    if (tb_utf8_length(at) > 1)
+        return complain(s, "expected %s, found %.*s", what, tb_utf8_length(at), at);
     if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~')
         return complain(s, "expected %s, found the byte 0x%02x", what, (unsigned char)*at);
     int length = 1;
@@ -95,7 +101,10 @@ static bool check_escape(scanner *s) {
 static bool check_utf8(scanner *s) {
     int length = tb_utf8_length(s->at);
     return length ? (s->at += length) != NULL
-                  : complain(s, "the byte 0x%02x is not UTF-8, so the file is in an older encoding such as ANSI or Latin-1; save it as UTF-8", (unsigned char)*s->at);
+                  : complain(s,
+                             "the byte 0x%02x is not UTF-8, so the file is in an older encoding "
+                             "such as ANSI or Latin-1; save it as UTF-8",
+                             (unsigned char)*s->at);
 }
 
 static bool check_string(scanner *s) {
@@ -138,7 +147,8 @@ static bool check_value(scanner *s, int depth);
 
 static bool check_key(scanner *s) {
     if (is_digit(*s->at) && s->at[-1] == ',' && is_digit(s->at[-2]))
-        return complain(s, "write decimals with a point, not a comma, and thousands with no separator");
+        return complain(
+            s, "write decimals with a point, not a comma, and thousands with no separator");
     if (*s->at != '"') return expected(s, "a key in double quotes");
     if (!check_string(s) || !skip_space(s)) return false;
     return *s->at == ':' ? (s->at++, skip_space(s)) : expected(s, "a colon");
@@ -151,17 +161,22 @@ static bool note_offset(scanner *s) {
 static bool unclosed(const scanner *s, const char *opening) {
     tb_text_place place = {0};
     tb_text_place_advance(&place, s->start, (int)(opening - s->start));
-    return complain(s, "the %c on line %d needs its %c before %s", *opening, place.line, *opening + 2,
-                    s->at == s->end ? "the text ends" : *s->at == ']' ? "this ]" : "this }");
+    return complain(s, "the %c on line %d needs its %c before %s", *opening, place.line,
+                    *opening + 2,
+                    s->at == s->end ? "the text ends"
+                    : *s->at == ']' ? "this ]"
+                                    : "this }");
 }
 
 static bool check_members(scanner *s, int depth, char closer) {
     if (depth >= CJSON_NESTING_LIMIT - 1)
-        return complain(s, "nested too deep: composites can nest at most 256 deep, and brackets %d", depth);
+        return complain(s, "nested too deep: composites can nest at most 256 deep, and brackets %d",
+                        depth);
     const char *opening = s->at++;
     if (!skip_space(s)) return false;
     while (*s->at != closer) {
-        if (!note_offset(s) || (closer == '}' && !check_key(s)) || !check_value(s, depth + 1) || !skip_space(s))
+        if (!note_offset(s) || (closer == '}' && !check_key(s)) || !check_value(s, depth + 1) ||
+            !skip_space(s))
             return false;
         if (*s->at == closer) break;
         if (s->at == s->end || *s->at == ']' || *s->at == '}') return unclosed(s, opening);
@@ -183,9 +198,11 @@ static bool check_value(scanner *s, int depth) {
     static const char *const words[] = {"true", "false", "null"};
     for (int i = 0; i < TB_COUNT_OF(words); i++) {
         if (strncmp(s->at, words[i], strlen(words[i])) == 0) return s->at += strlen(words[i]);
-        if (strncasecmp(s->at, words[i], strlen(words[i])) == 0) return complain(s, "write %s in small letters", words[i]);
+        if (strncasecmp(s->at, words[i], strlen(words[i])) == 0)
+            return complain(s, "write %s in small letters", words[i]);
     }
-    if (*s->at == '.' && is_digit(s->at[1])) return complain(s, "a number needs a 0 before its point");
+    if (*s->at == '.' && is_digit(s->at[1]))
+        return complain(s, "a number needs a 0 before its point");
     return expected(s, "a value");
 }
 
@@ -234,7 +251,9 @@ static const char *trace(const tracer *t, const char *at, const tb_trail *trail)
     return at + 1;
 }
 
-int tb_json_value_start(const char *text, int offset) { return (int)(value_start(text + offset) - text); }
+int tb_json_value_start(const char *text, int offset) {
+    return (int)(value_start(text + offset) - text);
+}
 
 int tb_json_value_end(const char *text, int offset) {
     return (int)(trace(&(tracer){text}, text + offset, NULL) - text);
@@ -248,7 +267,8 @@ void tb_trail_spell(const tb_trail *end, bool from_one, char *out, size_t size) 
     char *at = out + size - 1, step[80];
     for (*at = '\0'; end; end = end->before) {
         int letters = end->key ? (int)(after_string(end->key) - end->key) - 2 : 0;
-        int length = end->key ? snprintf(step, sizeof step, ".%.*s", letters < 60 ? letters : 60, end->key + 1)
+        int length = end->key ? snprintf(step, sizeof step, ".%.*s", letters < 60 ? letters : 60,
+                                         end->key + 1)
                               : snprintf(step, sizeof step, "[%d]", end->index + from_one);
         if (length + 3 > at - out) break;
         memcpy(at -= length, step, (size_t)length);

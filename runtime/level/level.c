@@ -97,9 +97,11 @@ static void carry_motion(tb_object *object, void *context) {
     const tb_placement *p = context;
     if (object->type != TB_BODY) return;
     tb_body *body = (tb_body *)object;
-    tb_vec mirror = {p->scale.x < 0 ? -1 : 1, p->scale.y < 0 ? -1 : 1}, velocity = body->motion->velocity;
+    tb_vec mirror = {p->scale.x < 0 ? -1 : 1, p->scale.y < 0 ? -1 : 1},
+           velocity = body->motion->velocity;
     if (velocity.x != 0 || velocity.y != 0 || body->motion->spin != 0)
-        tb_body_set_velocity(body, tb_turn_by(tb_stretch(velocity, mirror), p->pose.angle), body->motion->spin * mirror.x * mirror.y);
+        tb_body_set_velocity(body, tb_turn_by(tb_stretch(velocity, mirror), p->pose.angle),
+                             body->motion->spin * mirror.x * mirror.y);
 }
 
 /* A sprite is stretched along its own axes, which is exact unless it is turned and the stretch
@@ -109,7 +111,8 @@ static bool scale_sprite(tb_body *body, tb_vec scale, tb_error *err) {
     render.sprite.x_scale = tb_clamp(render.sprite.x_scale * scale.x, -TB_MAX_SCALE, TB_MAX_SCALE);
     render.sprite.y_scale = tb_clamp(render.sprite.y_scale * scale.y, -TB_MAX_SCALE, TB_MAX_SCALE);
     bool ok = !render.sprite.texture || tb_body_set_render(body, &render, err);
-    for (int i = 0; i < body->parts.count && ok; i++) ok = scale_sprite(body->parts.items[i], scale, err);
+    for (int i = 0; i < body->parts.count && ok; i++)
+        ok = scale_sprite(body->parts.items[i], scale, err);
     return ok;
 }
 
@@ -126,20 +129,25 @@ static bool place(tb_composite *composite, tb_placement p, tb_error *err) {
     bool scaled = p.scale.x != 1 || p.scale.y != 1, turned = p.pose.angle != 0;
     if (p.scale.x == 0 || p.scale.y == 0) return TB_FAIL(err, "its scale must not be 0");
     if (scaled || turned) tb_visit(&composite->object, carry_motion, &p);
-    return (!scaled || (tb_composite_scale(composite, p.scale, origin, true, err) && scale_sprites(composite, p.scale, err))) &&
+    return (!scaled || (tb_composite_scale(composite, p.scale, origin, true, err) &&
+                        scale_sprites(composite, p.scale, err))) &&
            (!turned || tb_composite_rotate(composite, p.pose.angle, origin, true, err)) &&
-           (tb_same(p.pose.position, origin) || tb_composite_translate(composite, p.pose.position, true, err));
+           (tb_same(p.pose.position, origin) ||
+            tb_composite_translate(composite, p.pose.position, true, err));
 }
 
 /* An instance has the names of its prefab's root, with its own laid over them. */
-static void read_instance(tb_sources *s, const tb_json *json, const tb_json *prefab, composite_def *def) {
+static void read_instance(tb_sources *s, const tb_json *json, const tb_json *prefab,
+                          composite_def *def) {
     if (prefab) tb_read_fields(s, prefab, tb_root_keys, def, NULL);
     tb_text_drop(&def->names.id.text);
     def->names.id.number = NAN;
     tb_read_fields(s, json, tb_instance_keys, def, NULL);
     tb_read_scale(s, tb_json_member(json, "scale"), &def->placement.scale);
     const tb_json *own = tb_json_member(json, "data"), *shared = tb_json_member(prefab, "data");
-    tb_json *merged = tb_json_is(own, TB_JSON_OBJECT) && tb_json_is(shared, TB_JSON_OBJECT) ? tb_json_copy(&s->document, shared) : NULL;
+    tb_json *merged = tb_json_is(own, TB_JSON_OBJECT) && tb_json_is(shared, TB_JSON_OBJECT)
+                          ? tb_json_copy(&s->document, shared)
+                          : NULL;
     if (!merged) return;
     tb_patch_merge(s, merged, own, true);
     tb_read_value(s, merged, &(tb_field){"data", .kind = TB_FIELD_DATA}, &def->names.data);
@@ -170,19 +178,25 @@ static void load_instance(tb_loader *l, const tb_json *json, tb_composite *paren
 /* ---- The first pass ---- */
 
 static bool is_wanted(tb_loader *l, const tb_json *json, tb_type type) {
-    if (tb_json_mark(json) && type != TB_CONSTRAINT) tb_loader_bury(l, json, type, tb_json_mark(json));
+    if (tb_json_mark(json) && type != TB_CONSTRAINT)
+        tb_loader_bury(l, json, type, tb_json_mark(json));
     return !tb_json_mark(json) && tb_sources_go_on(l->sources, json);
 }
 
-static void fill_composite(tb_loader *l, const tb_json *json, tb_composite *composite, pending_lists *pending) {
+static void fill_composite(tb_loader *l, const tb_json *json, tb_composite *composite,
+                           pending_lists *pending) {
     tb_sources *s = l->sources;
     tb_load_scenery(l, tb_json_member(json, "scenery"), composite);
     for (const tb_json *item = tb_read_list(s, json, "bodies"); item; item = tb_json_next(item))
         if (is_wanted(l, item, TB_BODY)) adopt(l, item, composite, tb_load_body(l, item));
     const tb_json *constraints = tb_read_list(s, json, "constraints");
-    if (constraints) tb_sources_have_memory(s, TB_PUSH(*pending, ((struct pending){composite, constraints})));
-    for (const tb_json *item = tb_read_list(s, json, "composites"); item; item = tb_json_next(item)) {
-        if (!is_wanted(l, item, TB_COMPOSITE) || !tb_read_expect(s, item, TB_JSON_OBJECT, "an object in { }")) continue;
+    if (constraints)
+        tb_sources_have_memory(s, TB_PUSH(*pending, ((struct pending){composite, constraints})));
+    for (const tb_json *item = tb_read_list(s, json, "composites"); item;
+         item = tb_json_next(item)) {
+        if (!is_wanted(l, item, TB_COMPOSITE) ||
+            !tb_read_expect(s, item, TB_JSON_OBJECT, "an object in { }"))
+            continue;
         if (tb_is_instance(item)) {
             load_instance(l, item, composite);
             continue;
@@ -209,8 +223,10 @@ static tb_constraint *load_constraint(tb_loader *l, const tb_json *json) {
     }
     tb_constraint *constraint = NULL;
     tb_error err;
-    if (tb_constraint_has_idle_option(&def.settings, &err)) tb_warning_at(s, json, "%s", err.message);
-    if (found && s->mistakes == mistakes && !(constraint = tb_constraint_create(NULL, bodies[0], bodies[1], &def, &err)))
+    if (tb_constraint_has_idle_option(&def.settings, &err))
+        tb_warning_at(s, json, "%s", err.message);
+    if (found && s->mistakes == mistakes &&
+        !(constraint = tb_constraint_create(NULL, bodies[0], bodies[1], &def, &err)))
         tb_error_at(s, json, "%s", err.message);
     tb_loader_claim(l, json, def.names.id, TB_CONSTRAINT, constraint);
     tb_fields_release(tb_constraint_def_fields, &def);
@@ -222,7 +238,8 @@ static void fill_file(tb_loader *l, const tb_json *root, tb_composite *composite
     fill_composite(l, root, composite, &pending);
     for (int i = 0; i < pending.count; i++)
         for (const tb_json *item = pending.items[i].first; item; item = tb_json_next(item))
-            if (is_wanted(l, item, TB_CONSTRAINT)) adopt(l, item, pending.items[i].composite, load_constraint(l, item));
+            if (is_wanted(l, item, TB_CONSTRAINT))
+                adopt(l, item, pending.items[i].composite, load_constraint(l, item));
     TB_RELEASE(pending);
 }
 

@@ -15,18 +15,18 @@ extern const char *const tb_member_keys[];
 typedef struct tb_origin {
     tb_object *object; /* Borrowed from the level. */
     bool has_id;       /* It was not given a number. */
-    int offset;        /* In the level's own text as UTF-8; -1 in any other file, or once patched. */
+    int offset; /* In the level's own text as UTF-8; -1 in any other file, or once patched. */
 } tb_origin;
 
 typedef TB_ARRAY(tb_origin) tb_origins;
 
 typedef struct tb_level_request {
     const tb_reader *reader;
-    const char *path; /* From the reader's root. */
-    tb_text *text;    /* In place of a file. Paths in it start at the root. */
-    const char *name; /* For messages. A file needs none. */
-    bool from_table;  /* The text was made from a Lua table. */
-    bool seek_images; /* Warn of those that are missing. */
+    const char *path;    /* From the reader's root. */
+    tb_text *text;       /* In place of a file. Paths in it start at the root. */
+    const char *name;    /* For messages. A file needs none. */
+    bool from_table;     /* The text was made from a Lua table. */
+    bool seek_images;    /* Warn of those that are missing. */
     tb_origins *origins; /* If not NULL, gains one for each object. */
 } tb_level_request;
 
@@ -39,10 +39,11 @@ bool tb_level_has_extension(const char *path);
 /* Whether a file, which may be any JSON or XML, seems meant as a level or a map. Reports only
  * faults of syntax. */
 bool tb_level_recognise(const tb_reader *reader, const char *path, tb_report *report);
-/* The file that a patch is for. False if `path` is not named as a patch. With no such file, it gives
- * the likeliest name. */
+/* The file that a patch is for. False if `path` is not named as a patch. With no such file, it
+ * gives the likeliest name. */
 bool tb_level_patched_by(const tb_reader *reader, const char *path, char out[TB_PATH_SIZE]);
 
 /* The JSON that loads as `composite` is now, for a file in `folder`. Its textures are paths from
  * `root`. Both folders are absolute. */
-tb_text *tb_level_serialize(tb_composite *composite, const char *root, const char *folder, tb_error *err);
+tb_text *tb_level_serialize(tb_composite *composite, const char *root, const char *folder,
+                            tb_error *err);

@@ -39,18 +39,25 @@ static bool is_among(const char *const *words, const char *word) {
 }
 
 static void check_keys(tb_loader *l, const tb_json *json, tb_shape_kind kind) {
-    static const char *const common[] = {"x", "y", "id", "type", "options", NULL}, *const radius[] = {"radius", NULL};
+    static const char *const common[] = {"x", "y", "id", "type", "options", NULL},
+                             *const radius[] = {"radius", NULL};
     const tb_json *core = core_of(json, kind);
-    const char *const *keys = core ? radius : tb_stock_keys(kind), *list = core ? "points" : list_key(kind), *name = tb_shape_names[kind];
+    const char *const *keys = core ? radius : tb_stock_keys(kind),
+                      *list = core ? "points" : list_key(kind), *name = tb_shape_names[kind];
     for (int i = 0; keys[i]; i++)
-        if (!tb_json_member(json, keys[i])) tb_error_at(l->sources, json, "a %s needs \"%s\"", name, keys[i]);
-    if (list && kind != TB_MARKER && !tb_json_member(json, list)) tb_error_at(l->sources, json, "a %s body needs \"%s\"", name, list);
+        if (!tb_json_member(json, keys[i]))
+            tb_error_at(l->sources, json, "a %s needs \"%s\"", name, keys[i]);
+    if (list && kind != TB_MARKER && !tb_json_member(json, list))
+        tb_error_at(l->sources, json, "a %s body needs \"%s\"", name, list);
     for (int i = 0; i < 2 && kind != TB_COMPOUND; i++)
-        if (!tb_json_member(json, common[i])) tb_warning_at(l->sources, json, "has no \"%s\", so that is 0", common[i]);
+        if (!tb_json_member(json, common[i]))
+            tb_warning_at(l->sources, json, "has no \"%s\", so that is 0", common[i]);
     TB_EACH_ITEM (member, json) {
         tb_json_view view = tb_json_look(member);
         size_t offset;
-        if (is_among(common, view.key) || is_among(keys, view.key) || (list && tb_same_word(view.key, list))) continue;
+        if (is_among(common, view.key) || is_among(keys, view.key) ||
+            (list && tb_same_word(view.key, list)))
+            continue;
         if (view.type != TB_JSON_NULL && tb_field_find_loosely(tb_body_keys, view.key, &offset))
             tb_warning_at(l->sources, member, "a %s has no use for \"%s\"", name, view.key);
     }
@@ -110,7 +117,8 @@ static void load_parts(tb_loader *l, const tb_json *list, tb_objects *parts) {
 static tb_body *build(tb_loader *l, const tb_json *json, const shape *s, tb_body_def *def,
                       int errors_before) {
     tb_shape_kind kind = (tb_shape_kind)s->kind;
-    const tb_json *list = list_key(kind) ? tb_json_member(json, list_key(kind)) : core_of(json, kind);
+    const tb_json *list =
+        list_key(kind) ? tb_json_member(json, list_key(kind)) : core_of(json, kind);
     tb_objects parts = {0};
     tb_sketch_clear(&l->sketch);
     if (kind == TB_COMPOUND && list)
@@ -154,7 +162,7 @@ tb_body *tb_load_body(tb_loader *l, const tb_json *json) {
     } else if (!tb_json_member(json, "type")) {
         char kinds[256];
         tb_error_at(l->sources, json, "a body needs a \"type\": %s",
-                      tb_format_choices(tb_shape_names, kinds, sizeof kinds));
+                    tb_format_choices(tb_shape_names, kinds, sizeof kinds));
     }
     if (body) tb_loader_note_group(l, body);
     tb_loader_claim(l, json, def.names.id, TB_BODY, body);

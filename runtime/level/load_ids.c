@@ -15,7 +15,8 @@ static tb_claim *find_claim(const tb_loader *l, tb_id id, tb_type type, uint64_t
     *key = tb_hash_bytes(TB_HASH_START + type, spelling, strlen(spelling));
     for (int at; (at = tb_map_get(&l->claimed, *key)); ++*key) {
         tb_claim *claim = &l->claims.items[at - 1];
-        if (claim->type == type && strcmp(tb_id_spell(claim->id, held), spelling) == 0) return claim;
+        if (claim->type == type && strcmp(tb_id_spell(claim->id, held), spelling) == 0)
+            return claim;
     }
     return NULL;
 }
@@ -32,8 +33,11 @@ bool tb_loader_enter(tb_loader *l, const tb_json *instance) {
     const char *id = tb_read_id(tb_json_member(instance, "id"), number);
     size_t used = strlen(l->scope);
     if (!id) return false;
-    if (used + strlen(id) <= TB_LONGEST_SCOPE) return snprintf(l->scope + used, sizeof l->scope - used, "%s/", id);
-    tb_error_at(l->sources, instance, "the ids of nested prefabs may come to at most %d bytes together", TB_LONGEST_SCOPE);
+    if (used + strlen(id) <= TB_LONGEST_SCOPE)
+        return snprintf(l->scope + used, sizeof l->scope - used, "%s/", id);
+    tb_error_at(l->sources, instance,
+                "the ids of nested prefabs may come to at most %d bytes together",
+                TB_LONGEST_SCOPE);
     return false;
 }
 
@@ -51,12 +55,15 @@ static void report_repeat(tb_loader *l, const tb_json *json, const tb_claim *fir
         other = mine;
     }
     bool from_mod = other->mod && mine->mod != theirs->mod;
-    tb_error_at(s, where, "another %s already has the id \"%.60s\"%s%s", tb_type_names[first->type], tb_id_spell(first->id, spelling),
-                from_mod ? ", from " : "", from_mod ? tb_sources_author(s, other->base) : "");
+    tb_error_at(s, where, "another %s already has the id \"%.60s\"%s%s", tb_type_names[first->type],
+                tb_id_spell(first->id, spelling), from_mod ? ", from " : "",
+                from_mod ? tb_sources_author(s, other->base) : "");
 }
 
 static void add_claim(tb_loader *l, uint64_t key, tb_claim claim) {
-    if (!tb_sources_have_memory(l->sources, TB_RESERVE(l->claims, l->claims.count + 1) && tb_map_set(&l->claimed, key, l->claims.count + 1))) return;
+    if (!tb_sources_have_memory(l->sources, TB_RESERVE(l->claims, l->claims.count + 1) &&
+                                                tb_map_set(&l->claimed, key, l->claims.count + 1)))
+        return;
     tb_text_retain(claim.id.text);
     tb_retain(claim.object);
     TB_APPEND(l->claims, claim);
@@ -64,8 +71,12 @@ static void add_claim(tb_loader *l, uint64_t key, tb_claim claim) {
 
 static void note_origin(tb_loader *l, const tb_json *json, tb_object *object) {
     const tb_source *source = tb_source_of(l->sources, json);
-    int offset = source == l->sources->files.items[0] && !source->mod ? tb_json_position(json) - source->base : -1;
-    tb_sources_have_memory(l->sources, TB_PUSH(*l->origins, ((tb_origin){object, tb_id_given(object->names.id), offset})));
+    int offset = source == l->sources->files.items[0] && !source->mod
+                     ? tb_json_position(json) - source->base
+                     : -1;
+    tb_sources_have_memory(
+        l->sources,
+        TB_PUSH(*l->origins, ((tb_origin){object, tb_id_given(object->names.id), offset})));
 }
 
 void tb_loader_claim(tb_loader *l, const tb_json *json, tb_id id, tb_type type, void *object) {
@@ -88,16 +99,20 @@ void tb_loader_bury(tb_loader *l, const tb_json *json, tb_type type, int removed
         const char *spelling = tb_read_id(tb_id_of(json), number);
         tb_id id = {spelling ? tb_text_format("%s%s", l->scope, spelling) : NULL};
         uint64_t key;
-        if (id.text && !find_claim(l, id, TB_BODY, &key)) add_claim(l, key, (tb_claim){id, TB_BODY, .removed_by = removed_by});
+        if (id.text && !find_claim(l, id, TB_BODY, &key))
+            add_claim(l, key, (tb_claim){id, TB_BODY, .removed_by = removed_by});
         tb_text_release(id.text);
-        TB_EACH_ITEM (part, tb_json_member(json, "parts")) tb_loader_bury(l, part, TB_BODY, removed_by);
+        TB_EACH_ITEM (part, tb_json_member(json, "parts"))
+            tb_loader_bury(l, part, TB_BODY, removed_by);
     } else if (tb_json_attachment(json)) {
         size_t outer = strlen(l->scope);
         if (tb_loader_enter(l, json)) tb_loader_bury(l, tb_json_attachment(json), type, removed_by);
         l->scope[outer] = '\0';
     } else {
-        TB_EACH_ITEM (body, tb_json_member(json, "bodies")) tb_loader_bury(l, body, TB_BODY, removed_by);
-        TB_EACH_ITEM (child, tb_json_member(json, "composites")) tb_loader_bury(l, child, type, removed_by);
+        TB_EACH_ITEM (body, tb_json_member(json, "bodies"))
+            tb_loader_bury(l, body, TB_BODY, removed_by);
+        TB_EACH_ITEM (child, tb_json_member(json, "composites"))
+            tb_loader_bury(l, child, type, removed_by);
     }
 }
 
@@ -109,7 +124,8 @@ static void report_dangling(tb_loader *l, const tb_json *end, const char *id) {
     /* Guessing compares with every id, so only the first few errors get the favour. */
     for (int i = 0; i < l->claims.count && l->sources->mistakes < MOST_GUESSES; i++) {
         const tb_claim *claim = &l->claims.items[i];
-        if (claim->type == TB_BODY && !claim->removed_by && claim->id.text && strncmp(claim->id.text->chars, l->scope, scope) == 0)
+        if (claim->type == TB_BODY && !claim->removed_by && claim->id.text &&
+            strncmp(claim->id.text->chars, l->scope, scope) == 0)
             tb_guess_offer(&guess, claim->id.text->chars + scope);
     }
     tb_error_at(l->sources, end, "no body has the id \"%.60s\"%s", id, tb_guess_hint(&guess));
@@ -120,10 +136,12 @@ static const tb_claim *find_in_scope(tb_loader *l, const char *spelling) {
     const tb_claim *claim = NULL;
     size_t scope = strlen(l->scope);
     for (size_t kept = scope; !claim; kept--) {
-        if ((!kept || l->scope[kept - 1] == '/') && strncmp(l->scope + kept, spelling, scope - kept) == 0) {
+        if ((!kept || l->scope[kept - 1] == '/') &&
+            strncmp(l->scope + kept, spelling, scope - kept) == 0) {
             uint64_t key;
             tb_id id = {tb_text_format("%.*s%s", (int)kept, l->scope, spelling)};
-            if (tb_sources_have_memory(l->sources, id.text)) claim = find_claim(l, id, TB_BODY, &key);
+            if (tb_sources_have_memory(l->sources, id.text))
+                claim = find_claim(l, id, TB_BODY, &key);
             tb_text_release(id.text);
         }
         if (!kept) break;
@@ -133,7 +151,8 @@ static const tb_claim *find_in_scope(tb_loader *l, const char *spelling) {
 
 /* Whether the constraint was there before a mod took its body out of a prefab. */
 static bool goes_with_body(const tb_sources *s, const tb_json *end, int removed_by) {
-    const tb_overlay *author = tb_source_of(s, end)->mod, *remover = tb_sources_at(s, removed_by)->mod;
+    const tb_overlay *author = tb_source_of(s, end)->mod,
+                     *remover = tb_sources_at(s, removed_by)->mod;
     return remover && (!author || author->rank < remover->rank);
 }
 
@@ -144,11 +163,13 @@ tb_body *tb_loader_find_body(tb_loader *l, const tb_json *end) {
     char number[TB_NUMBER_SIZE];
     uint64_t key;
     const char *spelling = tb_id_spell(id, number);
-    const tb_claim *claim = l->scope[0] ? find_in_scope(l, spelling) : find_claim(l, id, TB_BODY, &key);
+    const tb_claim *claim =
+        l->scope[0] ? find_in_scope(l, spelling) : find_claim(l, id, TB_BODY, &key);
     if (!claim && !(l->incomplete && strchr(spelling, '/')))
         report_dangling(l, end, spelling);
     else if (claim && claim->removed_by && !goes_with_body(l->sources, end, claim->removed_by))
-        tb_error_at(l->sources, end, "\"%.60s\" is gone: %s removed it", spelling, tb_sources_author(l->sources, claim->removed_by));
+        tb_error_at(l->sources, end, "\"%.60s\" is gone: %s removed it", spelling,
+                    tb_sources_author(l->sources, claim->removed_by));
     tb_text_release(id.text);
     return claim ? (tb_body *)claim->object : NULL;
 }
@@ -163,8 +184,10 @@ void tb_loader_note_group(tb_loader *l, tb_body *body) {
         return;
     }
     int number = tb_map_get(l->groups, (uint32_t)group);
-    if (tb_sources_have_memory(l->sources, (number || tb_map_set(l->groups, (uint32_t)group, number = ++l->group_count)) &&
-                                               TB_PUSH(l->grouped, ((struct tb_grouped){body, number}))))
+    if (tb_sources_have_memory(
+            l->sources,
+            (number || tb_map_set(l->groups, (uint32_t)group, number = ++l->group_count)) &&
+                TB_PUSH(l->grouped, ((struct tb_grouped){body, number}))))
         tb_retain(body);
 }
 
@@ -192,7 +215,8 @@ void tb_loader_number(tb_loader *l, tb_composite *level, tb_ids *ids) {
     /* A saved level has such groups written out, and later prefabs must keep clear of them. */
     ids->groups = tb_maxi(ids->groups % MOST_GROUPS, FIRST_GROUP - l->lowest_group);
     for (int i = 0; i < l->grouped.count; i++)
-        l->grouped.items[i].body->state.settings.filter.group = FIRST_GROUP - ids->groups - l->grouped.items[i].number;
+        l->grouped.items[i].body->state.settings.filter.group =
+            FIRST_GROUP - ids->groups - l->grouped.items[i].number;
     ids->groups += l->group_count;
 }
 

@@ -35,7 +35,8 @@ static int read_row(tb_sources *s, const tb_json *row, tb_scenery *scenery) {
     for (const char *at = tb_json_string(row); *(at += strspn(at, " ,")); at = end) {
         long tile = strtol(at, &end, 10);
         if (end == at || tile < 0 || tile > scenery->tiles.count) {
-            tb_error_at(s, row, "must be tile numbers from 0 to %d, got \"%.12s\"", scenery->tiles.count, at);
+            tb_error_at(s, row, "must be tile numbers from 0 to %d, got \"%.12s\"",
+                        scenery->tiles.count, at);
             return -1;
         }
         if (!tb_sources_have_memory(s, TB_PUSH(scenery->cells, (int)tile))) return -1;
@@ -48,7 +49,9 @@ static void widen_bounds(tb_scenery *scenery, const tb_chunk *chunk, int row) {
     const int *cells = scenery->cells.items + scenery->cells.count - chunk->columns;
     for (int i = 0; i < chunk->columns; i++) {
         tb_vec corner = tb_stretch((tb_vec){chunk->column + i, chunk->row + row}, cell);
-        if (cells[i]) scenery->bounds = tb_bounds_join(scenery->bounds, (tb_bounds){corner, tb_add(corner, cell)});
+        if (cells[i])
+            scenery->bounds =
+                tb_bounds_join(scenery->bounds, (tb_bounds){corner, tb_add(corner, cell)});
     }
 }
 
@@ -59,8 +62,11 @@ static void read_chunk(tb_sources *s, const tb_json *json, tb_scenery *scenery) 
         int count = read_row(s, row, scenery);
         if (count < 0) return;
         if (!chunk.rows++) chunk.columns = count;
-        if (count != chunk.columns) tb_error_at(s, row, "must have %d cells like the first row, got %d", chunk.columns, count);
-        else if (count) widen_bounds(scenery, &chunk, chunk.rows - 1);
+        if (count != chunk.columns)
+            tb_error_at(s, row, "must have %d cells like the first row, got %d", chunk.columns,
+                        count);
+        else if (count)
+            widen_bounds(scenery, &chunk, chunk.rows - 1);
     }
     if (chunk.columns) tb_sources_have_memory(s, TB_PUSH(scenery->chunks, chunk));
 }
@@ -77,8 +83,10 @@ void tb_load_scenery(tb_loader *l, const tb_json *json, tb_composite *composite)
     composite->placement = def.placement;
     for (const tb_json *tile = tb_read_list(s, json, "tiles"); tile; tile = tb_json_next(tile))
         if (tb_sources_have_memory(s, TB_PUSH(scenery->tiles, tb_body_defaults.render.sprite)))
-            tb_read_fields(s, tile, tb_sprite_fields, &scenery->tiles.items[scenery->tiles.count - 1], NULL);
-    for (const tb_json *chunk = tb_read_list(s, json, "chunks"); chunk; chunk = tb_json_next(chunk)) read_chunk(s, chunk, scenery);
+            tb_read_fields(s, tile, tb_sprite_fields,
+                           &scenery->tiles.items[scenery->tiles.count - 1], NULL);
+    for (const tb_json *chunk = tb_read_list(s, json, "chunks"); chunk; chunk = tb_json_next(chunk))
+        read_chunk(s, chunk, scenery);
     if (scenery->chunks.count && !(def.settings.cell_width && def.settings.cell_height))
         tb_error_at(s, json, "chunks need a \"cellWidth\" and a \"cellHeight\"");
 }

@@ -31,11 +31,13 @@ typedef struct tb_loader {
     TB_ARRAY(struct tb_grouped {
         tb_body *body; /* Held. */
         int number;
-    }) grouped;
+    })
+    grouped;
 } tb_loader;
 
 /* The keys of each kind of object. A body's options are tb_body_def_fields. */
-extern const tb_field tb_root_keys[], tb_composite_keys[], tb_instance_keys[], tb_body_keys[], tb_scenery_keys[], tb_chunk_keys[];
+extern const tb_field tb_root_keys[], tb_composite_keys[], tb_instance_keys[], tb_body_keys[],
+    tb_scenery_keys[], tb_chunk_keys[];
 
 /* Puts the scope before an id, if one is given. */
 void tb_loader_scope_id(tb_loader *loader, tb_id *id);

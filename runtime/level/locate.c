@@ -28,7 +28,9 @@ static bool take_path(int offset, const tb_trail *trail, void *context) {
         bool of_owner = l->next->on_key && trail && trail->key;
         tb_trail_spell(of_owner ? trail->before : trail, l->source->from_table, path, sizeof path);
         l->next->path = tb_text_create(path, strlen(path));
-        if (!l->next->on_key) l->next->position = l->source->base + tb_json_value_start(l->source->plain->chars, offset);
+        if (!l->next->on_key)
+            l->next->position =
+                l->source->base + tb_json_value_start(l->source->plain->chars, offset);
     }
     return l->next < l->end;
 }
@@ -54,28 +56,34 @@ static void take_excerpt(tb_problem *problem, const char *text, const tb_text_pl
 
 static tb_text *chain_of(const tb_sources *s, const tb_source *file, int room) {
     tb_source *source = (tb_source *)file;
-    const tb_source *before = source->patched ? source->patched : source->cause ? tb_sources_at(s, source->cause) : NULL;
+    const tb_source *before = source->patched ? source->patched
+                              : source->cause ? tb_sources_at(s, source->cause)
+                                              : NULL;
     if (source->chain || (!before && !source->mod)) return source->chain;
     if (!room) return source->chain = tb_text_format("and so on\n");
     const tb_text *rest = before ? chain_of(s, before, room - 1) : NULL;
     char mod[160] = "", step[TB_PATH_SIZE + 64] = "";
-    if (source->mod) snprintf(mod, sizeof mod, "in the mod \"%.100s\"%s", source->mod->name, before ? ", " : "");
+    if (source->mod)
+        snprintf(mod, sizeof mod, "in the mod \"%.100s\"%s", source->mod->name, before ? ", " : "");
     if (source->patched) {
         snprintf(step, sizeof step, "patching %s", before->shown);
     } else if (before) {
         tb_text_place place = {0};
         tb_text_place_advance(&place, before->text->chars, source->cause - before->base);
-        snprintf(step, sizeof step, before->from_table ? "used by %s" : "used by %s:%d:%d", before->shown, place.line, place.column);
+        snprintf(step, sizeof step, before->from_table ? "used by %s" : "used by %s:%d:%d",
+                 before->shown, place.line, place.column);
     }
     return source->chain = tb_text_format("%s%s\n%s", mod, step, rest ? rest->chars : "");
 }
 
-static void locate(const tb_sources *s, const tb_source *source, tb_problem *first, tb_problem *end) {
+static void locate(const tb_sources *s, const tb_source *source, tb_problem *first,
+                   tb_problem *end) {
     while (first < end && !first->position) {
         if (!first->file) first->file = tb_text_format("%s", source->shown);
         first++;
     }
-    if (source->plain && first < end) tb_json_trace(source->plain->chars, take_path, &(locator){source, first, end});
+    if (source->plain && first < end)
+        tb_json_trace(source->plain->chars, take_path, &(locator){source, first, end});
     tb_text_place place = {0};
     for (tb_problem *problem = first; problem < end; problem++) {
         problem->file = tb_text_format("%s", source->shown);
@@ -93,7 +101,8 @@ static void locate(const tb_sources *s, const tb_source *source, tb_problem *fir
 
 void tb_sources_locate(tb_sources *s) {
     if (!s->files.count || s->report->problems.count == s->first_problem) return;
-    tb_problem *first = s->report->problems.items + s->first_problem, *end = s->report->problems.items + s->report->problems.count;
+    tb_problem *first = s->report->problems.items + s->first_problem,
+               *end = s->report->problems.items + s->report->problems.count;
     qsort(first, (size_t)(end - first), sizeof *first, by_position);
     for (tb_problem *after = first; first < end; first = after) {
         const tb_source *source = tb_sources_at(s, first->position);

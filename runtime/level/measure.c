@@ -10,7 +10,8 @@ static double count_values(const tb_json *value) {
     tb_json_view view = tb_json_look(value);
     if (view.type == TB_JSON_STRING) return 1 + (double)strlen(view.string) / BYTES_IN_A_VALUE;
     double count = 1;
-    for (const tb_json *item = view.first; item; item = tb_json_next(item)) count += count_values(item);
+    for (const tb_json *item = view.first; item; item = tb_json_next(item))
+        count += count_values(item);
     return count;
 }
 
@@ -31,7 +32,8 @@ void tb_extent_add(tb_extent *sum, const tb_extent *more) {
 }
 
 static tb_extent measure_composite(tb_composer *c, const tb_json *composite) {
-    const tb_json *prefab = tb_json_attachment(composite), *children = prefab ? NULL : tb_json_member(composite, "composites");
+    const tb_json *prefab = tb_json_attachment(composite),
+                  *children = prefab ? NULL : tb_json_member(composite, "composites");
     tb_extent extent = prefab ? tb_measure(c, prefab) : (tb_extent){0};
     extent.moves += extent.values;
     TB_EACH_ITEM (member, composite)
@@ -53,19 +55,27 @@ tb_extent tb_measure(tb_composer *c, const tb_json *root) {
     if (known) return c->extents.items[known - 1];
     if (c->sources->stopped) return (tb_extent){0};
     tb_extent extent = measure_composite(c, root);
-    tb_sources_have_memory(c->sources, TB_PUSH(c->extents, extent) && tb_map_set(&c->measured, (uintptr_t)root, c->extents.count));
+    tb_sources_have_memory(c->sources,
+                           TB_PUSH(c->extents, extent) &&
+                               tb_map_set(&c->measured, (uintptr_t)root, c->extents.count));
     return extent;
 }
 
 bool tb_extent_check(tb_sources *s, const tb_extent *extent, const tb_json *where) {
-    static const int most[] = {[TB_BODY] = TB_MAX_LEVEL_BODIES, [TB_CONSTRAINT] = 2000000, [TB_COMPOSITE] = 1000000};
+    static const int most[] = {
+        [TB_BODY] = TB_MAX_LEVEL_BODIES, [TB_CONSTRAINT] = 2000000, [TB_COMPOSITE] = 1000000};
     const double most_values = (double)MOST_POINTS * VALUES_IN_A_POINT;
     for (int type = 0; type < TB_MEMBER_TYPES; type++)
         if (extent->members[type] > most[type])
-            tb_stop_at(s, where, "a level may have at most %d %s, those of its prefabs included", most[type], tb_member_keys[type]);
-    if (extent->depth > TB_MAX_DEPTH) tb_stop_at(s, where, "composites can nest at most %d deep", TB_MAX_DEPTH);
+            tb_stop_at(s, where, "a level may have at most %d %s, those of its prefabs included",
+                       most[type], tb_member_keys[type]);
+    if (extent->depth > TB_MAX_DEPTH)
+        tb_stop_at(s, where, "composites can nest at most %d deep", TB_MAX_DEPTH);
     if (extent->values > most_values)
-        tb_stop_at(s, where, "a level may hold at most %d points, or as much other data, those of its prefabs included", MOST_POINTS);
+        tb_stop_at(s, where,
+                   "a level may hold at most %d points, or as much other data, those of its "
+                   "prefabs included",
+                   MOST_POINTS);
     if (extent->moves > MOVES_FOR_A_VALUE * most_values)
         tb_stop_at(s, where, "a level of this size may not nest its prefabs so deep");
     return tb_sources_go_on(s, where);

@@ -14,26 +14,34 @@ static const tb_field list_fields[] = {
 };
 
 const tb_field tb_patch_fields[] = {
-    {"remove", .kind = TB_FIELD_CUSTOM},  {"replace", .kind = TB_FIELD_CUSTOM},
-    {"add", .kind = TB_FIELD_CUSTOM},     {"set", .kind = TB_FIELD_CUSTOM},
-    {"version", .kind = TB_FIELD_CUSTOM}, {"$schema", .kind = TB_FIELD_UNUSED},
+    {"remove", .kind = TB_FIELD_CUSTOM},
+    {"replace", .kind = TB_FIELD_CUSTOM},
+    {"add", .kind = TB_FIELD_CUSTOM},
+    {"set", .kind = TB_FIELD_CUSTOM},
+    {"version", .kind = TB_FIELD_CUSTOM},
+    {"$schema", .kind = TB_FIELD_UNUSED},
     {0},
 };
 
 /* ---- Clashes ---- */
 
 /* A mod other than `mod` that wrote any of the value. */
-static const tb_overlay *other_author(const tb_sources *s, const tb_json *value, const tb_overlay *mod) {
+static const tb_overlay *other_author(const tb_sources *s, const tb_json *value,
+                                      const tb_overlay *mod) {
     const tb_source *source = tb_source_of(s, value);
     const tb_overlay *other = source->patched && source->mod != mod ? source->mod : NULL;
-    for (const tb_json *item = tb_json_first(value); item && !other; item = tb_json_next(item)) other = other_author(s, item, mod);
+    for (const tb_json *item = tb_json_first(value); item && !other; item = tb_json_next(item))
+        other = other_author(s, item, mod);
     return other;
 }
 
 static void note_clash(tb_sources *s, const tb_json *old, const tb_json *change) {
-    const tb_overlay *mod = tb_source_of(s, change)->mod, *other = mod && old ? other_author(s, old, mod) : NULL;
+    const tb_overlay *mod = tb_source_of(s, change)->mod,
+                     *other = mod && old ? other_author(s, old, mod) : NULL;
     if (other)
-        tb_note_at(s, change, "the mods \"%.100s\" and \"%.100s\" both change this, and \"%.100s\" wins", other->name, mod->name, mod->name);
+        tb_note_at(s, change,
+                   "the mods \"%.100s\" and \"%.100s\" both change this, and \"%.100s\" wins",
+                   other->name, mod->name, mod->name);
 }
 
 /* ---- Merging ---- */
@@ -61,8 +69,10 @@ void tb_patch_merge(tb_sources *s, tb_json *target, const tb_json *changes, bool
     TB_EACH_ITEM (change, changes) {
         tb_json_view view = tb_json_look(change);
         tb_json *old = find_old(target, view.key, is_data);
-        if (find_old(changes, view.key, true) != change) tb_error_at(s, change, "this key is given twice");
-        if (!is_data && tb_json_is(old, TB_JSON_LIST) && tb_json_count(old) == 2 && (tb_json_find(change, "x") || tb_json_find(change, "y")))
+        if (find_old(changes, view.key, true) != change)
+            tb_error_at(s, change, "this key is given twice");
+        if (!is_data && tb_json_is(old, TB_JSON_LIST) && tb_json_count(old) == 2 &&
+            (tb_json_find(change, "x") || tb_json_find(change, "y")))
             spell_out_point(s, old);
         if (view.type == TB_JSON_OBJECT && tb_json_is(old, TB_JSON_OBJECT)) {
             tb_patch_merge(s, old, change, is_data || tb_same_word(view.key, "data"));
@@ -71,7 +81,8 @@ void tb_patch_merge(tb_sources *s, tb_json *target, const tb_json *changes, bool
         note_clash(s, old, change);
         if (old) tb_json_detach(target, old);
         /* Elsewhere a null is as good as nothing, and remembers who deleted the field. */
-        if (!is_data || view.type != TB_JSON_NULL) tb_json_append(target, view.key, tb_json_copy(&s->document, change));
+        if (!is_data || view.type != TB_JSON_NULL)
+            tb_json_append(target, view.key, tb_json_copy(&s->document, change));
     }
 }
 
@@ -84,34 +95,44 @@ static bool names_root(const tb_scope *scope, const char *id) {
 }
 
 /* NULL once reported. */
-static tb_entry *find_target(tb_scope *scope, const tb_json *where, const char *id, unsigned types) {
+static tb_entry *find_target(tb_scope *scope, const tb_json *where, const char *id,
+                             unsigned types) {
     tb_sources *s = scope->sources;
     tb_match match = tb_scope_find(scope, id, types, true);
     if (match.rival)
-        tb_error_at(s, where, "the id \"%.100s\" fits both a %s and a %s; give one of them another", id, tb_type_names[match.rival->type], tb_type_names[match.entry->type]);
+        tb_error_at(s, where, "the id \"%.100s\" fits both a %s and a %s; give one of them another",
+                    id, tb_type_names[match.rival->type], tb_type_names[match.entry->type]);
     else if (match.entry)
         return match.entry;
     else if (names_root(scope, id))
         return scope->root;
     else if (match.removed_by)
-        tb_error_at(s, where, "\"%.100s\" is gone: %s removed it", id, tb_sources_author(s, match.removed_by));
+        tb_error_at(s, where, "\"%.100s\" is gone: %s removed it", id,
+                    tb_sources_author(s, match.removed_by));
     else
-        tb_error_at(s, where, "%s has the id \"%.100s\"%s", types == ANY_TYPE ? "nothing" : "no composite", id,
-                    tb_guess_hint(&(tb_guess){id, s->mistakes < MOST_GUESSES ? tb_scope_guess(scope, id) : NULL}));
+        tb_error_at(s, where, "%s has the id \"%.100s\"%s",
+                    types == ANY_TYPE ? "nothing" : "no composite", id,
+                    tb_guess_hint(&(tb_guess){
+                        id, s->mistakes < MOST_GUESSES ? tb_scope_guess(scope, id) : NULL}));
     return NULL;
 }
 
 static bool check_not_root(const tb_entry *entry, const tb_json *where) {
-    if (entry && !entry->parent) tb_error_at(entry->scope->sources, where, "this is the level itself, which can only be added to or set");
+    if (entry && !entry->parent)
+        tb_error_at(entry->scope->sources, where,
+                    "this is the level itself, which can only be added to or set");
     return entry && entry->parent;
 }
 
 static bool check_keeps_id(const tb_entry *entry, const tb_json *changes) {
     char number[TB_NUMBER_SIZE];
-    const tb_json *given = tb_json_find(changes, "id") ? tb_json_find(changes, "id") : tb_id_of(changes);
+    const tb_json *given =
+        tb_json_find(changes, "id") ? tb_json_find(changes, "id") : tb_id_of(changes);
     const char *id = tb_read_id(given, number), *asked = tb_json_look(changes).key;
-    if (!given || (id && (strcmp(id, asked) == 0 || (entry->id && strcmp(id, entry->id) == 0)))) return true;
-    tb_error_at(entry->scope->sources, given, "a patch cannot change an id; remove the object and add another");
+    if (!given || (id && (strcmp(id, asked) == 0 || (entry->id && strcmp(id, entry->id) == 0))))
+        return true;
+    tb_error_at(entry->scope->sources, given,
+                "a patch cannot change an id; remove the object and add another");
     return false;
 }
 
@@ -128,7 +149,8 @@ static void remove_one(tb_scope *scope, const tb_json *item) {
     tb_match match = tb_scope_find(scope, id, ANY_TYPE, true);
     if (!match.entry && match.removed_by) {
         if (tb_sources_at(s, match.removed_by) != tb_source_of(s, item))
-            tb_warning_at(s, item, "\"%.100s\" is gone already: %s removed it", id, tb_sources_author(s, match.removed_by));
+            tb_warning_at(s, item, "\"%.100s\" is gone already: %s removed it", id,
+                          tb_sources_author(s, match.removed_by));
         return;
     }
     tb_entry *entry = find_target(scope, item, id, ANY_TYPE);
@@ -140,9 +162,11 @@ static void remove_one(tb_scope *scope, const tb_json *item) {
 static void remove_loose_constraints(tb_scope *scope) {
     for (int i = 0; i < scope->entries.count; i++) {
         tb_entry *entry = scope->entries.items[i];
-        for (int side = 0; side < 2 && entry->type == TB_CONSTRAINT && !tb_json_mark(entry->json); side++) {
+        for (int side = 0; side < 2 && entry->type == TB_CONSTRAINT && !tb_json_mark(entry->json);
+             side++) {
             char number[TB_NUMBER_SIZE];
-            const char *id = tb_read_id(tb_json_member(entry->json, side ? "bodyB" : "bodyA"), number);
+            const char *id =
+                tb_read_id(tb_json_member(entry->json, side ? "bodyB" : "bodyA"), number);
             tb_match match = id ? tb_scope_find(scope, id, 1u << TB_BODY, false) : (tb_match){0};
             if (!match.entry) tb_json_set_mark(entry->json, match.removed_by);
         }
@@ -178,9 +202,12 @@ static void add_list(tb_composer *c, tb_entry *parent, const tb_json *items, tb_
     tb_document *document = &c->sources->document;
     if (!items || !tb_read_expect(c->sources, items, TB_JSON_LIST, "a list in [ ]")) return;
     tb_json *list = tb_json_member(parent->json, tb_member_keys[type]);
-    if (!tb_json_is(list, TB_JSON_LIST)) list = tb_json_put(parent->json, tb_member_keys[type], tb_json_new(document, TB_JSON_LIST, tb_json_position(items)));
+    if (!tb_json_is(list, TB_JSON_LIST))
+        list = tb_json_put(parent->json, tb_member_keys[type],
+                           tb_json_new(document, TB_JSON_LIST, tb_json_position(items)));
     TB_EACH_ITEM (item, items) {
-        tb_json *copy = tb_json_append(list, NULL, tb_json_own(document, tb_json_copy(document, item)));
+        tb_json *copy =
+            tb_json_append(list, NULL, tb_json_own(document, tb_json_copy(document, item)));
         if (copy && type == TB_COMPOSITE) tb_compose_child(c, copy);
         tb_scope_add(parent, copy, type);
     }
@@ -190,7 +217,8 @@ static void add(tb_composer *c, tb_scope *scope, const tb_json *lists) {
     tb_entry *target = find_target(scope, lists, tb_json_look(lists).key, 1u << TB_COMPOSITE);
     tb_read_fields(c->sources, lists, list_fields, &(char){0}, NULL);
     if (target && (target = tb_scope_enter(target)))
-        for (int type = 0; type < TB_MEMBER_TYPES; type++) add_list(c, target, tb_json_member(lists, tb_member_keys[type]), (tb_type)type);
+        for (int type = 0; type < TB_MEMBER_TYPES; type++)
+            add_list(c, target, tb_json_member(lists, tb_member_keys[type]), (tb_type)type);
 }
 
 static void set(tb_composer *c, tb_scope *scope, const tb_json *changes) {
@@ -198,7 +226,9 @@ static void set(tb_composer *c, tb_scope *scope, const tb_json *changes) {
     if (!entry || !check_keeps_id(entry, changes)) return;
     for (const char *const *key = tb_member_keys; *key && entry->type == TB_COMPOSITE; key++) {
         if (!tb_json_find(changes, *key)) continue;
-        tb_error_at(c->sources, tb_json_find(changes, *key), "\"set\" does not change lists of members; use \"add\", \"remove\" or \"replace\"");
+        tb_error_at(
+            c->sources, tb_json_find(changes, *key),
+            "\"set\" does not change lists of members; use \"add\", \"remove\" or \"replace\"");
         return;
     }
     const tb_json *id = tb_id_of(entry->json), *patch = tb_json_member(changes, "patch");
@@ -207,7 +237,8 @@ static void set(tb_composer *c, tb_scope *scope, const tb_json *changes) {
     keep_id(entry, id);
     /* If the object as a whole is now faulty, the patch is to blame. */
     tb_json_set_position(entry->json, tb_json_position(changes));
-    bool is_child = entry->type == TB_COMPOSITE && entry->parent, has_prefab = is_child && tb_json_find(changes, "prefab");
+    bool is_child = entry->type == TB_COMPOSITE && entry->parent,
+         has_prefab = is_child && tb_json_find(changes, "prefab");
     if (has_prefab) {
         tb_json_attach(entry->json, NULL);
         tb_compose_child(c, entry->json);
@@ -221,7 +252,8 @@ typedef void edit(tb_composer *c, tb_scope *scope, const tb_json *member);
 
 static void edit_each(tb_composer *c, tb_scope *scope, const tb_json *edits, edit *apply) {
     tb_sources *s = c->sources;
-    if (!edits || !tb_read_expect(s, edits, TB_JSON_OBJECT, "an object in { } with ids for keys")) return;
+    if (!edits || !tb_read_expect(s, edits, TB_JSON_OBJECT, "an object in { } with ids for keys"))
+        return;
     tb_map seen = {0};
     TB_EACH_ITEM (member, edits) {
         const char *id = tb_json_look(member).key;

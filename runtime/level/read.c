@@ -14,16 +14,17 @@ static void mismatch(tb_sources *s, const tb_json *value, const char *expectatio
                                         "a string", "a list", "an object"};
     tb_json_view view = tb_json_look(value);
     tb_error_at(s, value, "must be %s, got %s", expectation,
-                  view.type != TB_JSON_BOOL ? names[view.type]
-                  : view.number != 0        ? "true"
-                                            : "false");
+                view.type != TB_JSON_BOOL ? names[view.type]
+                : view.number != 0        ? "true"
+                                          : "false");
 }
 
 bool tb_read_expect(tb_sources *s, const tb_json *value, tb_json_type type,
                     const char *expectation) {
     tb_json_view view = tb_json_look(value);
     /* An empty Lua table is a list and an object alike. */
-    bool fits = view.type == type || (type >= TB_JSON_LIST && view.type >= TB_JSON_LIST && !view.first && tb_source_of(s, value)->from_table);
+    bool fits = view.type == type || (type >= TB_JSON_LIST && view.type >= TB_JSON_LIST &&
+                                      !view.first && tb_source_of(s, value)->from_table);
     if (!fits) mismatch(s, value, expectation);
     return fits;
 }
@@ -34,7 +35,8 @@ tb_json *tb_read_list(tb_sources *s, const tb_json *object, const char *key) {
 }
 
 const char *tb_read_id(const tb_json *value, char buffer[TB_NUMBER_SIZE]) {
-    return cJSON_IsNumber(value) ? tb_format_number(value->valuedouble, buffer) : cJSON_GetStringValue(value);
+    return cJSON_IsNumber(value) ? tb_format_number(value->valuedouble, buffer)
+                                 : cJSON_GetStringValue(value);
 }
 
 static bool store_truth(const tb_field *field, void *place, bool truth) {
@@ -43,16 +45,21 @@ static bool store_truth(const tb_field *field, void *place, bool truth) {
     return field->kind == TB_FIELD_BOOL || field->kind == TB_FIELD_SWITCH;
 }
 
-static bool store_quoted_number(const tb_field *field, void *place, const char *text, tb_error *err) {
+static bool store_quoted_number(const tb_field *field, void *place, const char *text,
+                                tb_error *err) {
     double number;
     if (tb_parse_number(text, &number)) return tb_field_store_number(field, place, number, err);
     if (strchr(text, ',') && !text[strspn(text, "0123456789+-,. ")])
-        return TB_FAIL(err, "must be a number, got \"%.40s\": write decimals with a point, not a comma, and thousands with no separator", text);
+        return TB_FAIL(err,
+                       "must be a number, got \"%.40s\": write decimals with a point, not a comma, "
+                       "and thousands with no separator",
+                       text);
     if (tb_same_word(text, "Infinity")) text = "Infinity";
     return tb_field_store_text(field, place, text, strlen(text), err);
 }
 
-static bool store_string(tb_sources *s, const tb_json *value, const tb_field *field, void *place, tb_error *err) {
+static bool store_string(tb_sources *s, const tb_json *value, const tb_field *field, void *place,
+                         tb_error *err) {
     const char *text = value->valuestring;
     switch (field->kind) {
     case TB_FIELD_NUMBER:
@@ -65,11 +72,13 @@ static bool store_string(tb_sources *s, const tb_json *value, const tb_field *fi
             return store_truth(field, place, tb_same_word(text, "true"));
         break;
     case TB_FIELD_CHOICE:
-        for (const char *const *choice = field->choices; *choice && text == value->valuestring; choice++)
+        for (const char *const *choice = field->choices; *choice && text == value->valuestring;
+             choice++)
             if (tb_same_word(*choice, text)) text = *choice;
         break;
     case TB_FIELD_TEXT:
-        if (strcmp(field->name, "texture") == 0 && !(text = tb_sources_resolve_image(s, value))) return true;
+        if (strcmp(field->name, "texture") == 0 && !(text = tb_sources_resolve_image(s, value)))
+            return true;
         break;
     default: break;
     }
@@ -96,7 +105,10 @@ static void read_vector(tb_sources *s, const tb_json *value, const tb_field *fie
     if (cJSON_IsArray(value)) {
         const cJSON *x = value->child, *y = x ? x->next : NULL;
         if (!y || y->next) {
-            tb_error_at(s, value, "must be [x, y]: two numbers, got %d%s", cJSON_GetArraySize(value), y && cJSON_GetArraySize(value) <= 4 ? "; write decimals with a point, not a comma" : "");
+            tb_error_at(
+                s, value, "must be [x, y]: two numbers, got %d%s", cJSON_GetArraySize(value),
+                y && cJSON_GetArraySize(value) <= 4 ? "; write decimals with a point, not a comma"
+                                                    : "");
             return;
         }
         read_scalar(s, x, parts, &place->x);
@@ -110,7 +122,8 @@ static void read_vector(tb_sources *s, const tb_json *value, const tb_field *fie
 }
 
 void tb_read_scale(tb_sources *s, const tb_json *value, tb_vec *scale) {
-    static const tb_field field = {"scale", TB_FIELD_NUMBER, .min = -TB_MAX_SCALE, .max = TB_MAX_SCALE};
+    static const tb_field field = {"scale", TB_FIELD_NUMBER, .min = -TB_MAX_SCALE,
+                                   .max = TB_MAX_SCALE};
     if (!value) return;
     if (value->child) {
         read_vector(s, value, &field, scale);
@@ -121,13 +134,16 @@ void tb_read_scale(tb_sources *s, const tb_json *value, tb_vec *scale) {
 }
 
 static void check_data(tb_sources *s, const tb_json *value) {
-    if (cJSON_IsNumber(value) && !isfinite(value->valuedouble)) tb_error_at(s, value, "must be a finite number");
+    if (cJSON_IsNumber(value) && !isfinite(value->valuedouble))
+        tb_error_at(s, value, "must be a finite number");
     tb_map keys = {0};
     TB_EACH_ITEM (member, value) {
         check_data(s, member);
         if (!member->string || (member == value->child && !member->next)) continue;
         uint64_t key = tb_hash_bytes(TB_HASH_START, member->string, strlen(member->string));
-        if (tb_map_get(&keys, key)) tb_warning_at(s, member, "the key \"%.60s\" is given twice, and the last counts", member->string);
+        if (tb_map_get(&keys, key))
+            tb_warning_at(s, member, "the key \"%.60s\" is given twice, and the last counts",
+                          member->string);
         tb_map_set(&keys, key, 1);
     }
     tb_map_release(&keys);
@@ -141,14 +157,16 @@ static void read_data(tb_sources *s, const tb_json *value, tb_text **place) {
     tb_sources_have_memory(s, *place);
 }
 
-static void read_records(tb_sources *s, const tb_json *list, const tb_field *field, tb_text **place) {
+static void read_records(tb_sources *s, const tb_json *list, const tb_field *field,
+                         tb_text **place) {
     if (!tb_read_expect(s, list, TB_JSON_LIST, "a list in [ ]")) return;
     bool ok = true;
     for (const tb_json *item = list->child; item && ok; item = item->next) {
         tb_record record = {0};
         tb_error err;
         tb_read_fields(s, item, field->fields, &record, NULL);
-        if (!(ok = tb_records_append(place, &record, &err))) tb_error_at(s, list, "%s", err.message);
+        if (!(ok = tb_records_append(place, &record, &err)))
+            tb_error_at(s, list, "%s", err.message);
         tb_text_release(record.path);
     }
 }
@@ -180,7 +198,7 @@ static void unknown_key(tb_sources *s, const tb_json *member, const tb_field *fi
         guess.best = "kind";
     bool misplaced = options && tb_field_find_loosely(options, member->string, &offset);
     tb_warning_at(s, member, "unknown key \"%.60s\"%s", member->string,
-                    misplaced ? " (it belongs inside \"options\")" : tb_guess_hint(&guess));
+                  misplaced ? " (it belongs inside \"options\")" : tb_guess_hint(&guess));
 }
 
 /* As in [0, 1] for gravity. */
@@ -209,7 +227,10 @@ void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields
         if (earlier < count && strcmp(spellings[earlier], member->string) == 0) {
             tb_error_at(s, member, "this key is given twice");
         } else if (!exact && (earlier < count || tb_json_find(object, field->name) != member)) {
-            tb_warning_at(s, member, "\"%s\" is given twice, in different letter cases, and this one is ignored", field->name);
+            tb_warning_at(
+                s, member,
+                "\"%s\" is given twice, in different letter cases, and this one is ignored",
+                field->name);
         } else if (count < MOST_KEYS) {
             spellings[count] = member->string;
             seen[count++] = field;
@@ -218,12 +239,14 @@ void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields
     }
 }
 
-bool tb_read_version(tb_sources *s, const tb_json *root, const char *key, const char *noun, int newest) {
+bool tb_read_version(tb_sources *s, const tb_json *root, const char *key, const char *noun,
+                     int newest) {
     static const tb_field field = {"version", TB_FIELD_INTEGER, .min = 1, .max = INT32_MAX};
     const tb_json *json = tb_json_member(root, key);
     int version = newest;
     if (json) tb_read_value(s, json, &field, &version);
     if (version > newest)
-        tb_error_at(s, json, "this %s has format version %d, and this tumble reads up to %d", noun, version, newest);
+        tb_error_at(s, json, "this %s has format version %d, and this tumble reads up to %d", noun,
+                    version, newest);
     return version <= newest;
 }

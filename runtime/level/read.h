@@ -10,20 +10,23 @@
 #include "level/sources.h"
 
 /* Whether the value has that type; if not, it "must be" `expectation`. */
-bool tb_read_expect(tb_sources *s, const tb_json *value, tb_json_type type, const char *expectation);
+bool tb_read_expect(tb_sources *s, const tb_json *value, tb_json_type type,
+                    const char *expectation);
 /* The first item of the list with that key, if there is one. */
 tb_json *tb_read_list(tb_sources *s, const tb_json *object, const char *key);
 
 /* Reads an object's members into `record`. A key that is unknown here but is one of `options` gets
  * a hint that says so; `options` may be NULL. A "texture" is a path, and is resolved. */
-void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields, void *record, const tb_field *options);
+void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields, void *record,
+                    const tb_field *options);
 void tb_read_value(tb_sources *s, const tb_json *value, const tb_field *field, void *place);
 /* One number for both axes, or a point. */
 void tb_read_scale(tb_sources *s, const tb_json *value, tb_vec *scale);
 
-/* False, once reported, if the number at `key` is above `newest`. A newer format could mean anything
- * by its other keys. */
-bool tb_read_version(tb_sources *s, const tb_json *root, const char *key, const char *noun, int newest);
+/* False, once reported, if the number at `key` is above `newest`. A newer format could mean
+ * anything by its other keys. */
+bool tb_read_version(tb_sources *s, const tb_json *root, const char *key, const char *noun,
+                     int newest);
 
 /* The spelling of an id, in `buffer` or the document; NULL for any other value, or none. */
 const char *tb_read_id(const tb_json *value, char buffer[TB_NUMBER_SIZE]);

@@ -30,7 +30,8 @@ static void make_printable(char *text) {
 
 tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *message) {
     if (report->strict && severity == TB_WARNING) severity = TB_ERROR;
-    if (++report->counts[severity] > TB_MAX_PROBLEMS || !TB_RESERVE(report->problems, report->problems.count + 1))
+    if (++report->counts[severity] > TB_MAX_PROBLEMS ||
+        !TB_RESERVE(report->problems, report->problems.count + 1))
         return NULL;
     tb_problem *problem = &report->problems.items[report->problems.count++];
     *problem = (tb_problem){severity, tb_text_create(message, strlen(message))};
@@ -38,7 +39,8 @@ tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *m
     return problem;
 }
 
-void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format, ...) {
+void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format,
+                    ...) {
     tb_error err;
     va_list arguments;
     va_start(arguments, format);
@@ -57,14 +59,19 @@ static const char *message_of(const tb_problem *p) { return chars_or(p->message,
 /* Whether the path is the subject of the message. */
 static bool continues(const tb_problem *p) { return strncmp(message_of(p), "must ", 5) == 0; }
 
-static const char *path_of(const tb_problem *p) { return chars_or(p->path, !continues(p) ? "" : p->path ? "the level" : "a value here"); }
+static const char *path_of(const tb_problem *p) {
+    return chars_or(p->path, !continues(p) ? "" : p->path ? "the level" : "a value here");
+}
 
-static const char *joint_of(const tb_problem *p) { return continues(p) ? " " : path_of(p)[0] ? ": " : ""; }
+static const char *joint_of(const tb_problem *p) {
+    return continues(p) ? " " : path_of(p)[0] ? ": " : "";
+}
 
 void tb_problem_print(const tb_problem *p, FILE *to) {
     fputs(chars_or(p->file, "level"), to);
     if (p->line) fprintf(to, ":%d:%d", p->line, p->column);
-    fprintf(to, ": %s: %s%s%s\n", tb_severity_names[p->severity], path_of(p), joint_of(p), message_of(p));
+    fprintf(to, ": %s: %s%s%s\n", tb_severity_names[p->severity], path_of(p), joint_of(p),
+            message_of(p));
     if (p->excerpt) {
         int margin = fprintf(to, "%5d ", p->line);
         fprintf(to, "| %s\n%*s| %*s^\n", p->excerpt->chars, margin, "", p->caret, "");
@@ -74,10 +81,13 @@ void tb_problem_print(const tb_problem *p, FILE *to) {
 }
 
 void tb_report_print(const tb_report *report, FILE *to) {
-    for (int i = 0; i < report->problems.count; i++) tb_problem_print(&report->problems.items[i], to);
+    for (int i = 0; i < report->problems.count; i++)
+        tb_problem_print(&report->problems.items[i], to);
     int unlisted = -report->problems.count;
     for (int severity = 0; severity <= TB_ERROR; severity++) unlisted += report->counts[severity];
-    if (unlisted) fprintf(to, report->problems.count ? "and %d more\n" : "out of memory, with %d problems\n", unlisted);
+    if (unlisted)
+        fprintf(to, report->problems.count ? "and %d more\n" : "out of memory, with %d problems\n",
+                unlisted);
 }
 
 tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem) {
@@ -97,7 +107,8 @@ tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem) {
 tb_text *tb_report_summarise(const tb_report *report) {
     for (int i = 0; i < report->problems.count; i++) {
         const tb_problem *p = &report->problems.items[i];
-        if (p->severity == TB_ERROR) return tb_text_format("%s%s%s", path_of(p), joint_of(p), message_of(p));
+        if (p->severity == TB_ERROR)
+            return tb_text_format("%s%s%s", path_of(p), joint_of(p), message_of(p));
     }
     return tb_text_format("out of memory");
 }

@@ -41,8 +41,8 @@ static inline bool tb_report_failed(const tb_report *report) { return report->co
  * their own share of the list. */
 tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *message);
 /* One about a whole file. */
-void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format,
+                    ...) __attribute__((format(printf, 4, 5)));
 
 /* `file:line:column: error: path: message`, and lines with the excerpt and the chain. */
 void tb_problem_print(const tb_problem *problem, FILE *to);

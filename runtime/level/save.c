@@ -17,36 +17,43 @@ static uint64_t key_of(const tb_object *object, int suffix) {
     char number[TB_NUMBER_SIZE], ending[TB_NUMBER_SIZE] = "";
     const char *id = tb_id_spell(object->names.id, number);
     if (suffix) snprintf(ending, sizeof ending, "#%d", suffix);
-    return tb_hash_bytes(tb_hash_bytes(TB_HASH_START + object->type, id, strlen(id)), ending, strlen(ending));
+    return tb_hash_bytes(tb_hash_bytes(TB_HASH_START + object->type, id, strlen(id)), ending,
+                         strlen(ending));
 }
 
 /* `taken` has 1 for an id that is counted, and from 2 up, the next suffix to try for it. */
 static void settle_id(tb_object *object, void *context) {
     namer *n = context;
-    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++) settle_id(&((tb_body *)object)->parts.items[i]->object, n);
+    for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
+        settle_id(&((tb_body *)object)->parts.items[i]->object, n);
     if (object == n->top || !tb_id_given(object->names.id)) return;
     uint64_t key = key_of(object, 0);
     int suffix = n->renaming ? tb_map_get(&n->taken, key) : 0;
     while (suffix > 1 && tb_map_get(&n->taken, key_of(object, suffix))) suffix++;
-    bool ok = tb_map_set(&n->taken, key, suffix + 1) && (suffix < 2 || tb_map_set(&n->saver->suffixes, (uintptr_t)object, suffix));
+    bool ok = tb_map_set(&n->taken, key, suffix + 1) &&
+              (suffix < 2 || tb_map_set(&n->saver->suffixes, (uintptr_t)object, suffix));
     n->saver->w.failed = n->saver->w.failed || !ok;
 }
 
 /* ---- Constraints ---- */
 
-static void write_end(tb_saver *s, const tb_constraint *constraint, int side, const tb_object *top) {
+static void write_end(tb_saver *s, const tb_constraint *constraint, int side,
+                      const tb_object *top) {
     const tb_body *body = constraint->state.bodies[side];
     if (!body) return;
     tb_save_id(s, side ? "bodyB" : "bodyA", &body->object);
-    if (s->failed || tb_object_is_within(body->whole ? &body->whole->object : &body->object, top)) return;
+    if (s->failed || tb_object_is_within(body->whole ? &body->whole->object : &body->object, top))
+        return;
     char own[TB_NUMBER_SIZE], held[TB_NUMBER_SIZE];
-    tb_error_set(s->err, "the constraint %.100s holds the body %.100s, which is outside what is being saved",
-                 tb_id_spell(constraint->object.names.id, own), tb_id_spell(body->object.names.id, held));
+    tb_error_set(
+        s->err, "the constraint %.100s holds the body %.100s, which is outside what is being saved",
+        tb_id_spell(constraint->object.names.id, own), tb_id_spell(body->object.names.id, held));
     s->failed = true;
 }
 
 static void write_constraint(tb_saver *s, const tb_constraint *constraint, const tb_object *top) {
-    tb_constraint_settings now = tb_constraint_settings_now(constraint), usual = tb_constraint_defaults.settings;
+    tb_constraint_settings now = tb_constraint_settings_now(constraint),
+                           usual = tb_constraint_defaults.settings;
     const tb_vec zero = {0, 0};
     bool spans = now.kind == TB_DISTANCE || now.kind == TB_ROPE;
     for (int side = 0; side < 2; side++) {
@@ -56,7 +63,8 @@ static void write_constraint(tb_saver *s, const tb_constraint *constraint, const
     now.axis = now.kind == TB_SLIDER || now.kind == TB_WHEEL ? tb_add(now.axis, zero) : usual.axis;
     if (!spans) now.length = 0;
     /* A wheel that is given no stiffness gets a spring, so one that has none must say it. */
-    if (now.kind != TB_WHEEL || !(isnan(now.frequency) || isnan(now.damping_ratio))) usual.stiffness = 1;
+    if (now.kind != TB_WHEEL || !(isnan(now.frequency) || isnan(now.damping_ratio)))
+        usual.stiffness = 1;
     if (spans && tb_constraint_angle(constraint) == 0) now.reference_angle = NAN;
     usual.collide = spans && now.length > 0;
 
@@ -80,7 +88,8 @@ static void write_chunk(tb_saver *s, const tb_scenery *scenery, const tb_chunk *
     tb_write_open(&s->w, "rows", '[', false);
     for (int row = 0, cell = chunk->first; row < chunk->rows && line; row++) {
         char *at = line;
-        for (int column = 0; column < chunk->columns; column++) at += snprintf(at, LONGEST_CELL, " %d", scenery->cells.items[cell++]);
+        for (int column = 0; column < chunk->columns; column++)
+            at += snprintf(at, LONGEST_CELL, " %d", scenery->cells.items[cell++]);
         tb_write_string(&s->w, NULL, line + 1);
     }
     tb_write_close(&s->w, ']');
@@ -95,7 +104,8 @@ void tb_save_scenery(tb_saver *s, const tb_composite *composite) {
     tb_write_open(w, "scenery", '{', false);
     tb_save_fields(s, tb_scenery_fields, &scenery->settings, &tb_scenery_defaults);
     tb_save_fields(s, tb_placement_fields, &composite->placement, &TB_IN_PLACE);
-    if (!tb_same(composite->placement.scale, TB_IN_PLACE.scale)) tb_write_point(w, "scale", composite->placement.scale);
+    if (!tb_same(composite->placement.scale, TB_IN_PLACE.scale))
+        tb_write_point(w, "scale", composite->placement.scale);
     tb_save_group(s, "image", tb_sprite_fields, &scenery->image, plain);
     tb_writer before = *w;
     tb_write_open(w, "tiles", '[', false);
@@ -107,7 +117,8 @@ void tb_save_scenery(tb_saver *s, const tb_composite *composite) {
     tb_write_close_if_used(w, ']', &before);
     before = *w;
     tb_write_open(w, "chunks", '[', false);
-    for (int i = 0; i < scenery->chunks.count; i++) write_chunk(s, scenery, &scenery->chunks.items[i]);
+    for (int i = 0; i < scenery->chunks.count; i++)
+        write_chunk(s, scenery, &scenery->chunks.items[i]);
     tb_write_close_if_used(w, ']', &before);
     tb_write_close(w, '}');
 }
@@ -115,7 +126,8 @@ void tb_save_scenery(tb_saver *s, const tb_composite *composite) {
 /* An engine's world has its engine's settings. */
 static void write_world(tb_saver *s, const tb_composite *level) {
     const tb_engine *engine = level->object.parent ? NULL : level->object.engine;
-    tb_save_group(s, "world", tb_world_fields, engine ? &engine->settings.world : &level->world, &tb_world_unset);
+    tb_save_group(s, "world", tb_world_fields, engine ? &engine->settings.world : &level->world,
+                  &tb_world_unset);
 }
 
 static void write_composite(tb_saver *s, const tb_composite *composite, const tb_object *top) {
@@ -125,7 +137,9 @@ static void write_composite(tb_saver *s, const tb_composite *composite, const tb
     tb_write_open(w, NULL, '{', false);
     if (object == top) tb_write_number(w, "version", TB_LEVEL_VERSION);
     tb_save_id(s, "id", object);
-    tb_save_names(s, object, tb_map_get(&s->suffixes, (uintptr_t)object) ? NULL : tb_id_spell(object->names.id, number));
+    tb_save_names(
+        s, object,
+        tb_map_get(&s->suffixes, (uintptr_t)object) ? NULL : tb_id_spell(object->names.id, number));
     if (object == top) write_world(s, composite);
     if (composite->scenery) tb_save_scenery(s, composite);
     for (int type = 0; type < TB_MEMBER_TYPES; type++) {
@@ -147,16 +161,20 @@ static void write_composite(tb_saver *s, const tb_composite *composite, const tb
  * than when the file is needed. */
 static bool check_loads(tb_text *text, tb_error *err) {
     tb_report report = {0};
-    tb_composite *level = tb_level_load(&(tb_level_request){&(tb_reader){0}, .text = text, .name = ""}, &(tb_ids){0}, &report);
+    tb_composite *level = tb_level_load(
+        &(tb_level_request){&(tb_reader){0}, .text = text, .name = ""}, &(tb_ids){0}, &report);
     tb_text *reason = level ? NULL : tb_report_summarise(&report);
-    if (!level) tb_error_set(err, "it could not be loaded again: %.470s", reason ? reason->chars : "out of memory");
+    if (!level)
+        tb_error_set(err, "it could not be loaded again: %.470s",
+                     reason ? reason->chars : "out of memory");
     tb_text_release(reason);
     tb_report_release(&report);
     tb_release(level);
     return level;
 }
 
-tb_text *tb_level_serialize(tb_composite *composite, const char *root, const char *folder, tb_error *err) {
+tb_text *tb_level_serialize(tb_composite *composite, const char *root, const char *folder,
+                            tb_error *err) {
     tb_saver s = {.root = root, .folder = folder, .err = err};
     namer n = {&s, &composite->object};
     tb_visit(&composite->object, settle_id, &n);

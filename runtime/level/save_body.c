@@ -24,7 +24,8 @@ static bool same_outlines(const tb_geometry *a, const tb_geometry *b) {
     if (a->outline_count != b->outline_count) return false;
     for (int i = 0; i < a->outline_count; i++) {
         const tb_outline *one = &a->outlines[i], *other = &b->outlines[i];
-        if (one->kind != other->kind || one->count != other->count || one->radius != other->radius) return false;
+        if (one->kind != other->kind || one->count != other->count || one->radius != other->radius)
+            return false;
         for (int k = 0; k < one->count; k++)
             if (!tb_same(one->points[k], other->points[k])) return false;
     }
@@ -41,7 +42,8 @@ static bool sketch_matches(tb_saver *s, const tb_geometry *geometry) {
     return same;
 }
 
-static tb_dimensions estimate(const tb_geometry *geometry, double (*round_off)(double), tb_chamfer *chamfer) {
+static tb_dimensions estimate(const tb_geometry *geometry, double (*round_off)(double),
+                              tb_chamfer *chamfer) {
     const tb_outline *outline = geometry->outlines;
     tb_bounds box = tb_geometry_bounds(geometry, (tb_pose){0});
     double roof = 0, base = 0;
@@ -50,12 +52,13 @@ static tb_dimensions estimate(const tb_geometry *geometry, double (*round_off)(d
         if (outline->points[i].y == box.max.y) base = tb_max(base, outline->points[i].x);
     }
     chamfer->radius = (tb_radii){outline->count > 4, {round_off(box.max.x - base)}};
-    return (tb_dimensions){.width = round_off(outline->count > 4 ? box.max.x - box.min.x : 2 * base),
-                           .height = round_off(box.max.y - box.min.y),
-                           .length = round_off(box.max.y - box.min.y),
-                           .radius = outline->radius > 0 ? outline->radius : round_off(tb_length(outline->points[0])),
-                           .slope = base > 0 ? round_off(1 - roof / base) : 0,
-                           .sides = outline->count};
+    return (tb_dimensions){
+        .width = round_off(outline->count > 4 ? box.max.x - box.min.x : 2 * base),
+        .height = round_off(box.max.y - box.min.y),
+        .length = round_off(box.max.y - box.min.y),
+        .radius = outline->radius > 0 ? outline->radius : round_off(tb_length(outline->points[0])),
+        .slope = base > 0 ? round_off(1 - roof / base) : 0,
+        .sides = outline->count};
 }
 
 typedef struct shape {
@@ -64,7 +67,8 @@ typedef struct shape {
     double dimensions[3]; /* In the order of tb_stock_keys. */
 } shape;
 
-static bool find_dimensions(tb_saver *s, shape *out, const tb_geometry *geometry, tb_body_def *def) {
+static bool find_dimensions(tb_saver *s, shape *out, const tb_geometry *geometry,
+                            tb_body_def *def) {
     const char *const *keys = tb_stock_keys(out->kind);
     for (int attempt = 0; attempt < 2 && keys[0]; attempt++) {
         tb_chamfer chamfer = def->chamfer;
@@ -76,7 +80,8 @@ static bool find_dimensions(tb_saver *s, shape *out, const tb_geometry *geometry
         for (int i = 0; keys[i]; i++) {
             size_t offset = 0;
             const tb_field *field = tb_field_find(tb_dimension_fields, keys[i], &offset);
-            double value = out->dimensions[i] = field->kind == TB_FIELD_INTEGER ? size.sides : *(double *)((char *)&size + offset);
+            double value = out->dimensions[i] =
+                field->kind == TB_FIELD_INTEGER ? size.sides : *(double *)((char *)&size + offset);
             fits = fits && value >= field->min && value <= field->max;
         }
         if (!fits) continue;
@@ -101,16 +106,19 @@ static shape choose_shape(tb_saver *s, const tb_body *body, tb_body_def *def) {
     shape chosen = {(tb_shape_kind)body->state.kind};
     if (find_dimensions(s, &chosen, geometry, def)) return chosen;
     chosen = (shape){kind_by_points(geometry->outlines)};
-    if (chosen.kind != body->state.kind && find_dimensions(s, &chosen, geometry, def)) return chosen;
+    if (chosen.kind != body->state.kind && find_dimensions(s, &chosen, geometry, def))
+        return chosen;
     tb_sketch_place(&s->sketch, geometry, (tb_pose){0}, -1);
     def->keep_centre = !sketch_matches(s, geometry);
-    chosen.by_points = chosen.kind != TB_MARKER || geometry->outlines->count != 1 || !tb_same(geometry->outlines->points[0], (tb_vec){0, 0});
+    chosen.by_points = chosen.kind != TB_MARKER || geometry->outlines->count != 1 ||
+                       !tb_same(geometry->outlines->points[0], (tb_vec){0, 0});
     return chosen;
 }
 
 static void write_outline(tb_writer *w, const char *key, const tb_outline *outline) {
     tb_write_open(w, key, '[', true);
-    for (int i = 0; i < outline->count; i++) tb_write_point(w, NULL, tb_add(outline->points[i], (tb_vec){0, 0}));
+    for (int i = 0; i < outline->count; i++)
+        tb_write_point(w, NULL, tb_add(outline->points[i], (tb_vec){0, 0}));
     tb_write_close(w, ']');
 }
 
@@ -126,10 +134,12 @@ static void write_shape(tb_saver *s, const tb_body *body, const shape *chosen) {
         for (int i = 0; keys[i]; i++) tb_write_number(w, keys[i], chosen->dimensions[i]);
     } else if (geometry->outline_count == 1) {
         if (keys[0]) tb_write_number(w, "radius", geometry->outlines->radius);
-        write_outline(w, chosen->kind == TB_FROM_VERTICES ? "vertexSets" : "points", geometry->outlines);
+        write_outline(w, chosen->kind == TB_FROM_VERTICES ? "vertexSets" : "points",
+                      geometry->outlines);
     } else {
         tb_write_open(w, "vertexSets", '[', true);
-        for (int i = 0; i < geometry->outline_count; i++) write_outline(w, NULL, &geometry->outlines[i]);
+        for (int i = 0; i < geometry->outline_count; i++)
+            write_outline(w, NULL, &geometry->outlines[i]);
         tb_write_close(w, ']');
     }
 }
@@ -140,9 +150,12 @@ static tb_union weigh_parts(tb_saver *s, const tb_body *body) {
     tb_portion *portions = tb_alloc((size_t)body->parts.count * sizeof *portions);
     for (int i = 0; i < body->parts.count && portions; i++) {
         const tb_body_state *part = &body->parts.items[i]->state;
-        portions[i] = (tb_portion){part->geometry, part->live.motion.pose, part->mass, part->inertia, part->settings.is_sensor};
+        portions[i] = (tb_portion){part->geometry, part->live.motion.pose, part->mass,
+                                   part->inertia, part->settings.is_sensor};
     }
-    if (!s->failed) s->failed = portions ? !tb_unite(portions, body->parts.count, true, &united, s->err) : !TB_NO_MEMORY(s->err);
+    if (!s->failed)
+        s->failed = portions ? !tb_unite(portions, body->parts.count, true, &united, s->err)
+                             : !TB_NO_MEMORY(s->err);
     tb_geometry_release(united.geometry);
     tb_free(portions);
     return united;
@@ -151,14 +164,17 @@ static tb_union weigh_parts(tb_saver *s, const tb_body *body) {
 /* A density is what people write, so it is preferred wherever it gives the exact mass. */
 static void choose_mass(tb_saver *s, const tb_body *body, tb_body_def *def) {
     const tb_body_state *state = &body->state;
-    tb_union own = body->parts.count ? weigh_parts(s, body)
-                                     : (tb_union){.mass = state->geometry->area * TB_DEFAULT_DENSITY, .inertia = state->geometry->moment * TB_DEFAULT_DENSITY};
+    tb_union own = body->parts.count
+                       ? weigh_parts(s, body)
+                       : (tb_union){.mass = state->geometry->area * TB_DEFAULT_DENSITY,
+                                    .inertia = state->geometry->moment * TB_DEFAULT_DENSITY};
     if (state->geometry->area == 0) {
         if (state->density != TB_DEFAULT_DENSITY) def->density = state->density;
         return;
     }
     double density = tidy(state->mass / state->geometry->area);
-    if (state->mass != own.mass && !body->parts.count && density * state->geometry->area == state->mass && density >= 1e-12 && density <= 1e12)
+    if (state->mass != own.mass && !body->parts.count &&
+        density * state->geometry->area == state->mass && density >= 1e-12 && density <= 1e12)
         def->density = density;
     else if (state->mass != own.mass)
         def->mass = state->mass;
@@ -180,8 +196,10 @@ void tb_save_body(tb_saver *s, const tb_body *body) {
     tb_write_open(w, NULL, '{', chosen.kind != TB_COMPOUND);
     tb_save_id(s, "id", &body->object);
     tb_write_string(w, "type", tb_shape_names[chosen.kind]);
-    tb_write_number(w, "x", tb_clamp(def.motion.pose.position.x, -TB_MAX_COORDINATE, TB_MAX_COORDINATE));
-    tb_write_number(w, "y", tb_clamp(def.motion.pose.position.y, -TB_MAX_COORDINATE, TB_MAX_COORDINATE));
+    tb_write_number(w, "x",
+                    tb_clamp(def.motion.pose.position.x, -TB_MAX_COORDINATE, TB_MAX_COORDINATE));
+    tb_write_number(w, "y",
+                    tb_clamp(def.motion.pose.position.y, -TB_MAX_COORDINATE, TB_MAX_COORDINATE));
     write_shape(s, body, &chosen);
     tb_writer before = *w;
     tb_write_open(w, "options", '{', true);

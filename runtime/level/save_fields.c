@@ -28,10 +28,13 @@ static void write_text(tb_saver *s, const tb_field *field, const tb_text *text) 
         write_records(s, field, text);
     } else if (field->kind == TB_FIELD_TAGS) {
         tb_write_open(&s->w, field->name, '[', true);
-        for (const char *tag = text->chars; tag < text->chars + text->length; tag += strlen(tag) + 1) tb_write_string(&s->w, NULL, tag);
+        for (const char *tag = text->chars; tag < text->chars + text->length;
+             tag += strlen(tag) + 1)
+            tb_write_string(&s->w, NULL, tag);
         tb_write_close(&s->w, ']');
     } else if (field->kind == TB_FIELD_DATA) {
-        if (strcmp(text->chars, "{}") != 0 && strcmp(text->chars, "[]") != 0) tb_write_raw(&s->w, field->name, text->chars);
+        if (strcmp(text->chars, "{}") != 0 && strcmp(text->chars, "[]") != 0)
+            tb_write_raw(&s->w, field->name, text->chars);
     } else if (strcmp(field->name, "texture") == 0) {
         write_path(s, field->name, text->chars);
     } else {
@@ -53,7 +56,8 @@ static void write_field(tb_saver *s, const tb_field *field, const void *place, c
     case TB_FIELD_INLINE: tb_save_fields(s, field->fields, place, usual); break;
     case TB_FIELD_GROUP: tb_save_group(s, key, field->fields, place, usual); break;
     case TB_FIELD_BOOL:
-        if (*(const bool *)place != *(const bool *)usual) tb_write_bool(w, key, *(const bool *)place);
+        if (*(const bool *)place != *(const bool *)usual)
+            tb_write_bool(w, key, *(const bool *)place);
         break;
     case TB_FIELD_SWITCH:
         if (*whole != *usual_whole) tb_write_bool(w, key, *whole);
@@ -63,17 +67,23 @@ static void write_field(tb_saver *s, const tb_field *field, const void *place, c
         break;
     case TB_FIELD_INTEGER:
     case TB_FIELD_BITS:
-        if (*whole != *usual_whole) tb_write_number(w, key, field->kind == TB_FIELD_BITS ? (double)(uint32_t)*whole : *whole);
+        if (*whole != *usual_whole)
+            tb_write_number(w, key,
+                            field->kind == TB_FIELD_BITS ? (double)(uint32_t)*whole : *whole);
         break;
     case TB_FIELD_NUMBER:
-        if (is_unusual(*number, *usual_number)) tb_write_number(w, key, tb_clamp(*number, field->min, field->max));
+        if (is_unusual(*number, *usual_number))
+            tb_write_number(w, key, tb_clamp(*number, field->min, field->max));
         break;
     case TB_FIELD_VECTOR:
         if (is_unusual(number[0], usual_number[0]) || is_unusual(number[1], usual_number[1]))
-            tb_write_point(w, key, (tb_vec){tb_clamp(number[0], field->min, field->max), tb_clamp(number[1], field->min, field->max)});
+            tb_write_point(w, key,
+                           (tb_vec){tb_clamp(number[0], field->min, field->max),
+                                    tb_clamp(number[1], field->min, field->max)});
         break;
     case TB_FIELD_RADII:
-        if (((const tb_radii *)place)->count) tb_write_number(w, key, ((const tb_radii *)place)->values[0]);
+        if (((const tb_radii *)place)->count)
+            tb_write_number(w, key, ((const tb_radii *)place)->values[0]);
         break;
     case TB_FIELD_ID:
     case TB_FIELD_UNUSED:
@@ -85,10 +95,12 @@ static void write_field(tb_saver *s, const tb_field *field, const void *place, c
 
 void tb_save_fields(tb_saver *s, const tb_field *fields, const void *record, const void *usual) {
     for (const tb_field *field = fields; field->name; field++)
-        write_field(s, field, (const char *)record + field->offset, (const char *)usual + field->offset);
+        write_field(s, field, (const char *)record + field->offset,
+                    (const char *)usual + field->offset);
 }
 
-void tb_save_group(tb_saver *s, const char *key, const tb_field *fields, const void *record, const void *usual) {
+void tb_save_group(tb_saver *s, const char *key, const tb_field *fields, const void *record,
+                   const void *usual) {
     tb_writer before = s->w;
     tb_write_open(&s->w, key, '{', true);
     tb_save_fields(s, fields, record, usual);

@@ -5,17 +5,23 @@
 
 #include <string.h>
 
-static uint64_t key_of(const char *id, size_t length) { return tb_hash_bytes(TB_HASH_START, id, length); }
+static uint64_t key_of(const char *id, size_t length) {
+    return tb_hash_bytes(TB_HASH_START, id, length);
+}
 
 static void add_members(tb_entry *entry) {
     tb_document *document = &entry->scope->sources->document;
-    if (entry->type == TB_CONSTRAINT || (entry->type == TB_BODY ? !tb_json_member(entry->json, "parts") : entry->parent && tb_is_instance(entry->json)))
+    if (entry->type == TB_CONSTRAINT ||
+        (entry->type == TB_BODY ? !tb_json_member(entry->json, "parts")
+                                : entry->parent && tb_is_instance(entry->json)))
         return;
     tb_json_own(document, entry->json);
     for (int type = 0; type < (entry->type == TB_BODY ? 1 : TB_MEMBER_TYPES); type++) {
-        tb_json *list = tb_json_member(entry->json, entry->type == TB_BODY ? "parts" : tb_member_keys[type]);
+        tb_json *list =
+            tb_json_member(entry->json, entry->type == TB_BODY ? "parts" : tb_member_keys[type]);
         if (tb_json_is(list, TB_JSON_LIST))
-            TB_EACH_ITEM (item, tb_json_own(document, list)) tb_scope_add(entry, item, (tb_type)type);
+            TB_EACH_ITEM (item, tb_json_own(document, list))
+                tb_scope_add(entry, item, (tb_type)type);
     }
 }
 
@@ -65,7 +71,8 @@ void tb_scope_close(tb_scope *first) {
 tb_entry *tb_scope_enter(tb_entry *composite) {
     if (!composite->parent || !tb_is_instance(composite->json)) return composite;
     const tb_json *prefab = tb_json_attachment(composite->json);
-    if (!composite->inside && prefab && (composite->inside = tb_scope_open(composite->scope->sources, prefab))) {
+    if (!composite->inside && prefab &&
+        (composite->inside = tb_scope_open(composite->scope->sources, prefab))) {
         composite->inside->next = composite->scope->next;
         composite->scope->next = composite->inside;
         tb_json_attach(composite->json, composite->inside->root->json);
@@ -87,8 +94,11 @@ static bool is_current(const tb_entry *entry) {
 static tb_match find_here(const tb_scope *scope, const char *id, size_t length, unsigned types) {
     tb_match match = {0};
     int last = tb_map_get(&scope->by_id, key_of(id, length));
-    for (tb_entry *entry = last ? scope->entries.items[last - 1] : NULL; entry && !match.rival; entry = entry->namesake) {
-        if (!(types & 1u << entry->type) || strncmp(entry->id, id, length) != 0 || entry->id[length] || !is_current(entry)) continue;
+    for (tb_entry *entry = last ? scope->entries.items[last - 1] : NULL; entry && !match.rival;
+         entry = entry->namesake) {
+        if (!(types & 1u << entry->type) || strncmp(entry->id, id, length) != 0 ||
+            entry->id[length] || !is_current(entry))
+            continue;
         int removed_by = tb_entry_removed_by(entry);
         if (!removed_by)
             *(match.entry ? &match.rival : &match.entry) = entry;
@@ -111,8 +121,9 @@ tb_match tb_scope_find(tb_scope *scope, const char *id, unsigned types, bool ope
     tb_match match = find_here(scope, id, strlen(id), types), instance;
     for (const char *rest = id; !match.entry && next_instance(scope, id, &rest, &instance);) {
         if (instance.entry && open) tb_scope_enter(instance.entry);
-        tb_match inner = instance.entry && instance.entry->inside ? tb_scope_find(instance.entry->inside, rest, types, open)
-                                                                  : (tb_match){.removed_by = instance.removed_by};
+        tb_match inner = instance.entry && instance.entry->inside
+                             ? tb_scope_find(instance.entry->inside, rest, types, open)
+                             : (tb_match){.removed_by = instance.removed_by};
         if (inner.entry || !match.removed_by) match = inner;
     }
     return match;
@@ -121,12 +132,17 @@ tb_match tb_scope_find(tb_scope *scope, const char *id, unsigned types, bool ope
 const char *tb_scope_guess(tb_scope *scope, const char *id) {
     tb_match instance;
     for (const char *rest = id; next_instance(scope, id, &rest, &instance);) {
-        const char *inner = instance.entry && instance.entry->inside ? tb_scope_guess(instance.entry->inside, rest) : NULL;
-        if (inner) return tb_document_format(&scope->sources->document, "%s/%s", instance.entry->id, inner);
+        const char *inner = instance.entry && instance.entry->inside
+                                ? tb_scope_guess(instance.entry->inside, rest)
+                                : NULL;
+        if (inner)
+            return tb_document_format(&scope->sources->document, "%s/%s", instance.entry->id,
+                                      inner);
     }
     tb_guess guess = {.word = id};
     for (int i = 0; i < scope->entries.count; i++)
-        if (scope->entries.items[i]->id && !tb_entry_removed_by(scope->entries.items[i]) && is_current(scope->entries.items[i]))
+        if (scope->entries.items[i]->id && !tb_entry_removed_by(scope->entries.items[i]) &&
+            is_current(scope->entries.items[i]))
             tb_guess_offer(&guess, scope->entries.items[i]->id);
     return guess.best;
 }

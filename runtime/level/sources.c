@@ -14,7 +14,8 @@ enum { MEMORY_FOR_A_BYTE = 40 };
 
 /* ---- Problems ---- */
 
-static void say(tb_sources *s, tb_severity severity, int position, bool on_key, const char *message) {
+static void say(tb_sources *s, tb_severity severity, int position, bool on_key,
+                const char *message) {
     if (s->stopped) return;
     s->mistakes += severity == TB_ERROR;
     if (s->said.count < 3 * TB_MAX_PROBLEMS) {
@@ -28,17 +29,19 @@ static void say(tb_sources *s, tb_severity severity, int position, bool on_key, 
     problem->on_key = on_key;
 }
 
-#define SAY(severity)                                                            \
-    tb_error err;                                                                \
-    va_list arguments;                                                           \
-    va_start(arguments, format);                                                 \
-    vsnprintf(err.message, sizeof err.message, format, arguments);               \
-    va_end(arguments);                                                           \
+#define SAY(severity)                                              \
+    tb_error err;                                                  \
+    va_list arguments;                                             \
+    va_start(arguments, format);                                   \
+    vsnprintf(err.message, sizeof err.message, format, arguments); \
+    va_end(arguments);                                             \
     say(s, severity, tb_json_position(value), (severity) != TB_ERROR, err.message)
 
 void tb_error_at(tb_sources *s, const tb_json *value, const char *format, ...) { SAY(TB_ERROR); }
 
-void tb_warning_at(tb_sources *s, const tb_json *value, const char *format, ...) { SAY(TB_WARNING); }
+void tb_warning_at(tb_sources *s, const tb_json *value, const char *format, ...) {
+    SAY(TB_WARNING);
+}
 
 void tb_note_at(tb_sources *s, const tb_json *value, const char *format, ...) { SAY(TB_NOTE); }
 
@@ -59,7 +62,9 @@ static int end_of(const tb_sources *s) {
 
 bool tb_sources_go_on(tb_sources *s, const tb_json *value) {
     if (s->document.size > MOST_MEMORY + (size_t)end_of(s) * MEMORY_FOR_A_BYTE)
-        tb_stop_at(s, value, "a level may take at most %d MB to expand its prefabs, patches and maps", (int)(MOST_MEMORY >> 20));
+        tb_stop_at(s, value,
+                   "a level may take at most %d MB to expand its prefabs, patches and maps",
+                   (int)(MOST_MEMORY >> 20));
     return tb_sources_have_memory(s, !s->document.failed) && !s->stopped;
 }
 
@@ -79,9 +84,11 @@ static void refuse(tb_sources *s, const tb_source *about, const char *reason) {
 static tb_source *add_source(tb_sources *s, tb_source about, tb_text *bytes) {
     tb_error err;
     about.base = end_of(s);
-    bool ok = (bytes->length <= TB_MAX_FILE_BYTES || TB_FAIL(&err, "a file may be at most %d MB", TB_MAX_FILE_BYTES >> 20)) &&
+    bool ok = (bytes->length <= TB_MAX_FILE_BYTES ||
+               TB_FAIL(&err, "a file may be at most %d MB", TB_MAX_FILE_BYTES >> 20)) &&
               ((s->files.count < MOST_FILES && about.base + bytes->length <= MOST_BYTES) ||
-               TB_FAIL(&err, "a level may use at most %d files, of %d MB in all", MOST_FILES, MOST_BYTES >> 20)) &&
+               TB_FAIL(&err, "a level may use at most %d files, of %d MB in all", MOST_FILES,
+                       MOST_BYTES >> 20)) &&
               (about.text = tb_decode_text(bytes, &err));
     if (!ok) return refuse(s, &about, err.message), NULL;
     about.path = tb_document_format(&s->document, "%s", about.path);
@@ -100,7 +107,8 @@ tb_json *tb_sources_parse(tb_sources *s, tb_source about, tb_text *bytes) {
     if (!source) return NULL;
     tb_parsing parsing = {source->text->chars, (size_t)source->text->length, true, source->base};
     bool xml = tb_xml_recognise(parsing.text);
-    tb_json *root = xml ? tb_xml_parse(&s->document, &parsing) : tb_json_parse(&s->document, &parsing);
+    tb_json *root =
+        xml ? tb_xml_parse(&s->document, &parsing) : tb_json_parse(&s->document, &parsing);
     if (root && !xml) source->plain = tb_text_retain(parsing.plain ? parsing.plain : source->text);
     tb_text_release(parsing.plain);
     if (!root) say(s, TB_ERROR, source->base + parsing.fault, false, parsing.err.message);
@@ -140,7 +148,8 @@ const char *tb_sources_resolve(tb_sources *s, const tb_json *value) {
     tb_path_folder(source->path, folder);
     bool confined = source->mod || (s->reader->confined && !tb_path_escapes(folder));
     bool has_drive = given[0] && given[1] == ':' && given[2] == '/';
-    if (fits && given[0] != '/' && !has_drive && tb_path_join(folder, given, path) && !(confined && tb_path_escapes(path))) {
+    if (fits && given[0] != '/' && !has_drive && tb_path_join(folder, given, path) &&
+        !(confined && tb_path_escapes(path))) {
         const char *kept = tb_document_format(&s->document, "%s", path);
         return tb_sources_go_on(s, value) ? kept : NULL;
     }
@@ -152,18 +161,21 @@ const char *tb_sources_resolve_image(tb_sources *s, const tb_json *value) {
     const char *path = tb_sources_resolve(s, value);
     if (!path || !s->seek_images) return path;
     uint64_t key = tb_hash_bytes(TB_HASH_START, path, strlen(path));
-    if (!tb_map_get(&s->sought, key) && tb_map_set(&s->sought, key, 1) && s->reader->kind(s->reader, path) != TB_FILE) {
+    if (!tb_map_get(&s->sought, key) && tb_map_set(&s->sought, key, 1) &&
+        s->reader->kind(s->reader, path) != TB_FILE) {
         tb_error err;
         tb_reader_explain_missing(s->reader, path, &err);
-        tb_warning_at(s, value, "the image %.200s will be a placeholder: %.200s", path, err.message);
+        tb_warning_at(s, value, "the image %.200s will be a placeholder: %.200s", path,
+                      err.message);
     }
     return path;
 }
 
 const char *tb_sources_author(tb_sources *s, int position) {
     const tb_source *source = tb_sources_at(s, position);
-    const char *author = source->mod ? tb_document_format(&s->document, "the mod \"%.100s\"", source->mod->name)
-                                     : tb_document_format(&s->document, "a patch in %.200s", source->shown);
+    const char *author =
+        source->mod ? tb_document_format(&s->document, "the mod \"%.100s\"", source->mod->name)
+                    : tb_document_format(&s->document, "a patch in %.200s", source->shown);
     return author ? author : "a patch";
 }
 

@@ -1,8 +1,8 @@
 /* The files of one load, and problems at places in them.
  *
  * Each file has a range of positions to itself, and each value carries its position wherever a
- * prefab or a patch copies it. So a value always knows its file, which is what its paths start from,
- * and its line. Lines and paths are worked out at the end, and only for problems. */
+ * prefab or a patch copies it. So a value always knows its file, which is what its paths start
+ * from, and its line. Lines and paths are worked out at the end, and only for problems. */
 #pragma once
 
 #include "core/map.h"
@@ -15,8 +15,8 @@ typedef struct tb_source {
     const char *shown;     /* In messages. */
     const tb_overlay *mod; /* NULL for the game's own. */
     const struct tb_source *patched; /* What it is a patch for. */
-    int cause;             /* The position of what named it, or 0. */
-    bool from_table;       /* Made from a Lua table: lines mean nothing, and lists count from 1. */
+    int cause;                       /* The position of what named it, or 0. */
+    bool from_table; /* Made from a Lua table: lines mean nothing, and lists count from 1. */
 
     int base;
     tb_text *text, *plain; /* In UTF-8; and as the parser saw it, if it is JSON and parsed. */
@@ -58,11 +58,15 @@ const char *tb_sources_author(tb_sources *sources, int position);
 
 /* A warning or a note about a member points at its key. */
 #define TB_ABOUT_A_VALUE __attribute__((format(printf, 3, 4)))
-void tb_error_at(tb_sources *sources, const tb_json *value, const char *format, ...) TB_ABOUT_A_VALUE;
-void tb_warning_at(tb_sources *sources, const tb_json *value, const char *format, ...) TB_ABOUT_A_VALUE;
-void tb_note_at(tb_sources *sources, const tb_json *value, const char *format, ...) TB_ABOUT_A_VALUE;
+void tb_error_at(tb_sources *sources, const tb_json *value, const char *format,
+                 ...) TB_ABOUT_A_VALUE;
+void tb_warning_at(tb_sources *sources, const tb_json *value, const char *format,
+                   ...) TB_ABOUT_A_VALUE;
+void tb_note_at(tb_sources *sources, const tb_json *value, const char *format,
+                ...) TB_ABOUT_A_VALUE;
 /* An error after which nothing more is read or built. */
-void tb_stop_at(tb_sources *sources, const tb_json *value, const char *format, ...) TB_ABOUT_A_VALUE;
+void tb_stop_at(tb_sources *sources, const tb_json *value, const char *format,
+                ...) TB_ABOUT_A_VALUE;
 /* Passes `ok` on, and stops if it is false. */
 bool tb_sources_have_memory(tb_sources *sources, bool ok);
 /* False once stopped, or once the document has failed or grown beyond its limit. */

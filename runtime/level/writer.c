@@ -3,7 +3,8 @@
 #include <string.h>
 
 static void put(tb_writer *w, const char *chars, size_t length) {
-    w->failed = w->failed || length > INT32_MAX / 2 || !TB_RESERVE(w->text, w->text.count + (int)length + 64);
+    w->failed = w->failed || length > INT32_MAX / 2 ||
+                !TB_RESERVE(w->text, w->text.count + (int)length + 64);
     if (w->failed) return;
     memcpy(w->text.items + w->text.count, chars, length);
     w->text.count += (int)length;
@@ -31,7 +32,8 @@ static void put_quoted(tb_writer *w, const char *string) {
         if (!*end) break;
         char escape[8];
         const char *known = strchr(escaped, *end);
-        snprintf(escape, sizeof escape, known ? "\\%c" : "\\u%04x", known ? "\"\\nrt"[known - escaped] : *end);
+        snprintf(escape, sizeof escape, known ? "\\%c" : "\\u%04x",
+                 known ? "\"\\nrt"[known - escaped] : *end);
         put_string(w, escape);
     }
     put(w, "\"", 1);
@@ -95,7 +97,9 @@ void tb_write_string(tb_writer *w, const char *key, const char *string) {
     put_quoted(w, string);
 }
 
-void tb_write_bool(tb_writer *w, const char *key, bool truth) { tb_write_raw(w, key, truth ? "true" : "false"); }
+void tb_write_bool(tb_writer *w, const char *key, bool truth) {
+    tb_write_raw(w, key, truth ? "true" : "false");
+}
 
 void tb_write_json(tb_writer *w, const char *key, const tb_json *value) {
     tb_json_view view = tb_json_look(value);

@@ -1,50 +1,31 @@
 #include "mods/mod.h"
 
 #include "level/level.h"
-#include "level/read.h"
 
 #include <string.h>
 
-#define AT(member) .offset = offsetof(tb_manifest, member)
-const tb_field tb_manifest_fields[] = {
-    {"name", TB_FIELD_TEXT, AT(name)},
-    {"version", TB_FIELD_ID, AT(version)},
-    {"description", TB_FIELD_TEXT, AT(description)},
-    {"requires", TB_FIELD_TAGS, AT(requires)},
-    {"after", TB_FIELD_TAGS, AT(after)},
-    {"enabled", TB_FIELD_BOOL, AT(enabled)},
-    {"format", .kind = TB_FIELD_CUSTOM},
-    {"author", .kind = TB_FIELD_UNUSED},
-    {"$schema", .kind = TB_FIELD_UNUSED},
-    {0},
-};
-
 static void complain(tb_mod *mod, const char *path, const char *message) {
     char shown[TB_PATH_SIZE];
-    tb_report_file(&mod->problems, TB_ERROR, tb_reader_describe(&mod->package.reader, NULL, path, shown), "%s", message);
-}
-
-static void read_manifest(tb_mod *mod) {
-    tb_sources s = tb_sources_start(&mod->package.reader, &mod->problems);
-    const tb_json *root = tb_sources_read(&s, (tb_source){TB_MANIFEST});
-    if (root && tb_read_version(&s, root, "format", "mod", TB_MOD_FORMAT)) tb_read_fields(&s, root, tb_manifest_fields, &mod->manifest, NULL);
-    tb_sources_finish(&s);
+    tb_report_file(&mod->problems, TB_ERROR,
+                   tb_reader_describe(&mod->package.reader, NULL, path, shown), "%s", message);
 }
 
 tb_mod *tb_mod_open(const tb_package *outer, const char *path) {
     tb_mod *mod = tb_alloc(sizeof *mod);
     if (!mod) return NULL;
-    mod->manifest = (tb_manifest){.version.number = NAN, .enabled = true};
+    mod->manifest = TB_NO_MANIFEST;
     tb_error err;
     if (tb_package_open(&mod->package, outer, path, TB_MANIFEST, &err))
-        read_manifest(mod);
+        mod->manifest = tb_manifest_read(&mod->package.reader, &mod->problems);
     else
         complain(mod, "", err.message);
     if (!mod->manifest.name || !mod->manifest.name->length) {
         char tidy[TB_PATH_SIZE] = "";
         tb_path_join("", path, tidy);
         const char *name = tb_path_name(tidy);
-        tb_text_replace(&mod->manifest.name, tb_text_create(name, strlen(name) - (tb_path_has_extension(name, ".zip") ? 4 : 0)));
+        tb_text_replace(
+            &mod->manifest.name,
+            tb_text_create(name, strlen(name) - (tb_path_has_extension(name, ".zip") ? 4 : 0)));
     }
     if (!mod->manifest.name) return tb_mod_close(mod), NULL;
     mod->overlay = (tb_overlay){mod->manifest.name->chars, mod->package.reader.root};
@@ -56,7 +37,8 @@ static void examine_file(tb_mod *mod, const char *path, tb_asset_check *check_as
     const tb_reader *reader = &mod->package.reader;
     tb_error err;
     bool is_data = tb_level_has_extension(path);
-    for (int i = 0; i < TB_COUNT_OF(tiled); i++) is_data = is_data || tb_path_has_extension(path, tiled[i]);
+    for (int i = 0; i < TB_COUNT_OF(tiled); i++)
+        is_data = is_data || tb_path_has_extension(path, tiled[i]);
     if (tb_path_has_extension(path, ".lua")) {
         complain(mod, path, "a mod is data, and may not hold Lua files");
     } else if (is_data) {

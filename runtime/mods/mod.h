@@ -1,21 +1,8 @@
 /* One mod: its files and its mod.json. docs/modding.md describes them. */
 #pragma once
 
-#include "core/field.h"
-#include "level/report.h"
+#include "level/manifest.h"
 #include "mods/package.h"
-
-enum { TB_MOD_FORMAT = 1 };
-#define TB_MANIFEST "mod.json"
-
-typedef struct tb_manifest {
-    tb_text *name, *description;
-    tb_id version;
-    tb_text *requires, *after; /* Names, as for TB_FIELD_TAGS. */
-    bool enabled;              /* Until the player says otherwise. */
-} tb_manifest;
-
-extern const tb_field tb_manifest_fields[];
 
 typedef struct tb_mod {
     tb_overlay overlay; /* First, so that a pointer to one converts to the other. */

@@ -20,7 +20,8 @@ typedef struct tb_mods {
 
 void tb_mods_release(tb_mods *mods);
 
-/* Takes the mod over, and puts it last, in place of any with its name. NULL is for want of memory. */
+/* Takes the mod over, and puts it last, in place of any with its name. NULL is for want of memory.
+ */
 bool tb_mods_add(tb_mods *mods, tb_mod *mod);
 tb_mod *tb_mods_find(const tb_mods *mods, const char *name);
 void tb_mods_put_last(tb_mods *mods, const tb_mod *mod);

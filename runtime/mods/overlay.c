@@ -6,7 +6,8 @@
 
 static const tb_mods *mods_of(const tb_reader *reader) { return reader->context; }
 
-static const tb_overlay *next_overlay(const tb_reader *reader, const char *path, const tb_overlay *after) {
+static const tb_overlay *next_overlay(const tb_reader *reader, const char *path,
+                                      const tb_overlay *after) {
     const tb_mod_list *active = &mods_of(reader)->active;
     char tidy[TB_PATH_SIZE];
     if (!active->count || !tb_path_join("", path, tidy)) return NULL;
@@ -15,7 +16,8 @@ static const tb_overlay *next_overlay(const tb_reader *reader, const char *path,
     return NULL;
 }
 
-static tb_text *read_overlay(const tb_reader *reader, const tb_overlay *overlay, const char *path, tb_error *err) {
+static tb_text *read_overlay(const tb_reader *reader, const tb_overlay *overlay, const char *path,
+                             tb_error *err) {
     (void)reader;
     const tb_reader *own = &((const tb_mod *)overlay)->package.reader;
     return own->read(own, path, err);
@@ -23,7 +25,8 @@ static tb_text *read_overlay(const tb_reader *reader, const tb_overlay *overlay,
 
 static tb_file_kind kind_of(const tb_reader *reader, const char *path) {
     const tb_mods *mods = mods_of(reader);
-    tb_file_kind kind = tb_reader_overlay(reader, path) ? TB_FILE : mods->game.kind(&mods->game, path);
+    tb_file_kind kind =
+        tb_reader_overlay(reader, path) ? TB_FILE : mods->game.kind(&mods->game, path);
     for (int i = 0; i < mods->active.count && !kind; i++) {
         const tb_reader *own = &mods->active.items[i]->package.reader;
         if (own->kind(own, path) == TB_FOLDER) kind = TB_FOLDER;
@@ -34,17 +37,21 @@ static tb_file_kind kind_of(const tb_reader *reader, const char *path) {
 static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *err) {
     const tb_overlay *overlay = tb_reader_overlay(reader, path);
     const tb_reader *game = &mods_of(reader)->game;
-    tb_text *text = overlay ? read_overlay(reader, overlay, path, err) : game->read(game, path, err);
-    if (!text && mods_of(reader)->active.count && !kind_of(reader, path)) tb_reader_explain_missing(reader, path, err);
+    tb_text *text =
+        overlay ? read_overlay(reader, overlay, path, err) : game->read(game, path, err);
+    if (!text && mods_of(reader)->active.count && !kind_of(reader, path))
+        tb_reader_explain_missing(reader, path, err);
     return text;
 }
 
-static bool write_file(const tb_reader *reader, const char *path, const tb_text *bytes, tb_error *err) {
+static bool write_file(const tb_reader *reader, const char *path, const tb_text *bytes,
+                       tb_error *err) {
     const tb_reader *game = &mods_of(reader)->game;
     return game->write(game, path, bytes, err);
 }
 
-static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit, void *context) {
+static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit,
+                        void *context) {
     const tb_mods *mods = mods_of(reader);
     char tidy[TB_PATH_SIZE], name[TB_PATH_SIZE];
     mods->game.list(&mods->game, folder, visit, context);
@@ -62,7 +69,8 @@ static void list_folder(const tb_reader *reader, const char *folder, tb_name_vis
 }
 
 tb_reader tb_mods_reader(tb_mods *mods) {
-    tb_reader reader = {read_file, write_file, kind_of, list_folder, next_overlay, read_overlay, mods, .confined = mods->game.confined};
+    tb_reader reader = {read_file,    write_file,   kind_of, list_folder,
+                        next_overlay, read_overlay, mods,    .confined = mods->game.confined};
     memcpy(reader.root, mods->game.root, sizeof reader.root);
     return reader;
 }

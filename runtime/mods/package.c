@@ -19,7 +19,8 @@ static const char *reason(void) {
 
 static bool locate(const tb_package *package, const char *path, char out[TB_PATH_SIZE]) {
     char inner[TB_PATH_SIZE];
-    return tb_path_join("", path, inner) && !tb_path_escapes(inner) && tb_path_join(package->prefix, inner, out);
+    return tb_path_join("", path, inner) && !tb_path_escapes(inner) &&
+           tb_path_join(package->prefix, inner, out);
 }
 
 /* ---- Reading ---- */
@@ -28,7 +29,9 @@ static tb_file_kind kind_of(const tb_reader *reader, const char *path) {
     char full[TB_PATH_SIZE];
     PHYSFS_Stat status;
     if (!locate(reader->context, path, full) || !PHYSFS_stat(full, &status)) return TB_NO_FILE;
-    return status.filetype == PHYSFS_FILETYPE_REGULAR ? TB_FILE : status.filetype == PHYSFS_FILETYPE_DIRECTORY ? TB_FOLDER : TB_NO_FILE;
+    return status.filetype == PHYSFS_FILETYPE_REGULAR     ? TB_FILE
+           : status.filetype == PHYSFS_FILETYPE_DIRECTORY ? TB_FOLDER
+                                                          : TB_NO_FILE;
 }
 
 typedef struct listing {
@@ -36,21 +39,25 @@ typedef struct listing {
     void *context;
 } listing;
 
-static PHYSFS_EnumerateCallbackResult pass_name(void *context, const char *folder, const char *name) {
+static PHYSFS_EnumerateCallbackResult pass_name(void *context, const char *folder,
+                                                const char *name) {
     (void)folder;
     const listing *l = context;
     l->visit(name, l->context);
     return PHYSFS_ENUM_OK;
 }
 
-static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit, void *context) {
+static void list_folder(const tb_reader *reader, const char *folder, tb_name_visitor *visit,
+                        void *context) {
     char full[TB_PATH_SIZE];
-    if (locate(reader->context, folder, full)) PHYSFS_enumerate(full, pass_name, &(listing){visit, context});
+    if (locate(reader->context, folder, full))
+        PHYSFS_enumerate(full, pass_name, &(listing){visit, context});
 }
 
 static tb_text *read_open(PHYSFS_File *file, tb_error *err) {
     PHYSFS_sint64 size = PHYSFS_fileLength(file);
-    if (size < 0 || size > TB_MAX_FILE_BYTES) return (void)TB_FAIL(err, "a file may be at most %d MB", TB_MAX_FILE_BYTES >> 20), NULL;
+    if (size < 0 || size > TB_MAX_FILE_BYTES)
+        return (void)TB_FAIL(err, "a file may be at most %d MB", TB_MAX_FILE_BYTES >> 20), NULL;
     tb_text *text = tb_text_create(NULL, (size_t)size);
     if (!text) return (void)TB_NO_MEMORY(err), NULL;
     if (PHYSFS_readBytes(file, text->chars, (PHYSFS_uint64)size) == size) return text;
@@ -62,7 +69,8 @@ static tb_text *read_open(PHYSFS_File *file, tb_error *err) {
 static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *err) {
     char full[TB_PATH_SIZE];
     tb_file_kind kind = kind_of(reader, path);
-    PHYSFS_File *file = kind == TB_FILE && locate(reader->context, path, full) ? PHYSFS_openRead(full) : NULL;
+    PHYSFS_File *file =
+        kind == TB_FILE && locate(reader->context, path, full) ? PHYSFS_openRead(full) : NULL;
     tb_text *text = file ? read_open(file, err) : NULL;
     if (file)
         PHYSFS_close(file);
@@ -93,10 +101,14 @@ static bool mount(tb_package *package, const char *path, tb_error *err) {
     snprintf(package->prefix, TB_PATH_SIZE, "%d", ++last_mount);
     if (!package->bytes && !realpath(path, real)) return TB_FAIL(err, "no such file or folder");
     if (!start_library(err)) return false;
-    tb_text *name = package->bytes ? tb_text_format("%d.zip", last_mount) : tb_text_format("%s", real);
+    tb_text *name =
+        package->bytes ? tb_text_format("%d.zip", last_mount) : tb_text_format("%s", real);
     /* Mounting a name again does nothing, so the same place is spelt another way. */
-    while (name && PHYSFS_getMountPoint(name->chars)) tb_text_replace(&name, tb_text_format("/.%s", name->chars));
-    bool ok = name && (package->bytes ? PHYSFS_mountMemory(package->bytes->chars, (PHYSFS_uint64)package->bytes->length, NULL, name->chars, package->prefix, true)
+    while (name && PHYSFS_getMountPoint(name->chars))
+        tb_text_replace(&name, tb_text_format("/.%s", name->chars));
+    bool ok = name && (package->bytes ? PHYSFS_mountMemory(package->bytes->chars,
+                                                           (PHYSFS_uint64)package->bytes->length,
+                                                           NULL, name->chars, package->prefix, true)
                                       : PHYSFS_mount(name->chars, package->prefix, true));
     if (ok) {
         package->mounted = name;
@@ -118,7 +130,9 @@ static void descend(tb_package *package, const char *marker) {
     const char *top = NULL;
     int count = 0;
     TB_EACH_PATH (name, &names)
-        if (!is_hidden(name) && tb_path_join(name, marker, path) && kind_of(reader, path) == TB_FILE) top = name, count++;
+        if (!is_hidden(name) && tb_path_join(name, marker, path) &&
+            kind_of(reader, path) == TB_FILE)
+            top = name, count++;
     if (count == 1 && locate(package, top, path) && tb_path_join(reader->root, top, root)) {
         memcpy(package->prefix, path, sizeof path);
         memcpy(reader->root, root, sizeof root);
@@ -126,12 +140,20 @@ static void descend(tb_package *package, const char *marker) {
     tb_paths_release(&names);
 }
 
-bool tb_package_open(tb_package *package, const tb_package *outer, const char *path, const char *marker, tb_error *err) {
-    *package = (tb_package){{.read = read_file, .kind = kind_of, .list = list_folder, .context = package, .confined = true}};
-    if (!tb_path_join(outer ? outer->reader.root : "", path, package->reader.root)) return TB_FAIL(err, "the path is too long");
-    bool ok = !outer                                       ? mount(package, path, err)
-              : kind_of(&outer->reader, path) == TB_FOLDER ? locate(outer, path, package->prefix)
-                                                           : (package->bytes = read_file(&outer->reader, path, err)) && mount(package, path, err);
+bool tb_package_open(tb_package *package, const tb_package *outer, const char *path,
+                     const char *marker, tb_error *err) {
+    *package = (tb_package){{.read = read_file,
+                             .kind = kind_of,
+                             .list = list_folder,
+                             .context = package,
+                             .confined = true}};
+    if (!tb_path_join(outer ? outer->reader.root : "", path, package->reader.root))
+        return TB_FAIL(err, "the path is too long");
+    bool ok =
+        !outer ? mount(package, path, err)
+        : kind_of(&outer->reader, path) == TB_FOLDER
+            ? locate(outer, path, package->prefix)
+            : (package->bytes = read_file(&outer->reader, path, err)) && mount(package, path, err);
     if (ok) descend(package, marker);
     return ok;
 }
@@ -161,17 +183,27 @@ static bool audit_folder(audit *a, const char *folder, int depth);
 static bool audit_entry(audit *a, const char *folder, const char *name, int depth) {
     char path[TB_PATH_SIZE], full[TB_PATH_SIZE];
     PHYSFS_Stat status;
-    if (!name[0] || strcmp(name, "..") == 0) return TB_FAIL(a->err, "it has a path that leads outside it");
+    if (!name[0] || strcmp(name, "..") == 0)
+        return TB_FAIL(a->err, "it has a path that leads outside it");
     if (is_hidden(name)) return true;
     if (++a->entries > MOST_ENTRIES || depth > DEEPEST)
-        return TB_FAIL(a->err, "a mod may have at most %d files, in folders %d deep", MOST_ENTRIES, DEEPEST);
-    if (!tb_path_join(folder, name, path) || !locate(a->package, path, full)) return TB_FAIL(a->err, "it has a path that is too long");
-    if (strpbrk(name, ":\\")) return TB_FAIL(a->err, "%.300s has a colon or a backslash in its name", path);
-    if (!PHYSFS_stat(full, &status)) return TB_FAIL(a->err, "%.300s is a link or is damaged: %s", path, reason());
+        return TB_FAIL(a->err, "a mod may have at most %d files, in folders %d deep", MOST_ENTRIES,
+                       DEEPEST);
+    if (!tb_path_join(folder, name, path) || !locate(a->package, path, full))
+        return TB_FAIL(a->err, "it has a path that is too long");
+    if (strpbrk(name, ":\\"))
+        return TB_FAIL(a->err, "%.300s has a colon or a backslash in its name", path);
+    if (!PHYSFS_stat(full, &status))
+        return TB_FAIL(a->err, "%.300s is a link or is damaged: %s", path, reason());
     if (status.filetype == PHYSFS_FILETYPE_DIRECTORY) return audit_folder(a, path, depth + 1);
-    if (status.filetype != PHYSFS_FILETYPE_REGULAR) return TB_FAIL(a->err, "%.300s is a link or a device, and a mod may hold only plain files", path);
-    if (status.filesize > TB_MAX_FILE_BYTES) return TB_FAIL(a->err, "%.300s is too big: a file may be at most %d MB", path, TB_MAX_FILE_BYTES >> 20);
-    if ((a->bytes += (double)status.filesize) > MOST_GIGABYTES * 0x1p30) return TB_FAIL(a->err, "a mod may unpack to at most %d GB", MOST_GIGABYTES);
+    if (status.filetype != PHYSFS_FILETYPE_REGULAR)
+        return TB_FAIL(a->err, "%.300s is a link or a device, and a mod may hold only plain files",
+                       path);
+    if (status.filesize > TB_MAX_FILE_BYTES)
+        return TB_FAIL(a->err, "%.300s is too big: a file may be at most %d MB", path,
+                       TB_MAX_FILE_BYTES >> 20);
+    if ((a->bytes += (double)status.filesize) > MOST_GIGABYTES * 0x1p30)
+        return TB_FAIL(a->err, "a mod may unpack to at most %d GB", MOST_GIGABYTES);
     tb_paths_add(a->files, path);
     return !a->files->failed || TB_NO_MEMORY(a->err);
 }

@@ -9,14 +9,18 @@ enum { VERSION = 1 };
 #define FILE_NAME "mods.json"
 
 static const tb_json *read_choices(tb_sources *s) {
-    const tb_json *root = s->reader->kind(s->reader, FILE_NAME) ? tb_sources_read(s, (tb_source){FILE_NAME}) : NULL;
-    bool ok = root && tb_read_expect(s, root, TB_JSON_OBJECT, "an object in { }") && tb_read_version(s, root, "version", "list of mods", VERSION);
+    const tb_json *root =
+        s->reader->kind(s->reader, FILE_NAME) ? tb_sources_read(s, (tb_source){FILE_NAME}) : NULL;
+    bool ok = root && tb_read_expect(s, root, TB_JSON_OBJECT, "an object in { }") &&
+              tb_read_version(s, root, "version", "list of mods", VERSION);
     const tb_json *choices = ok ? tb_json_member(root, "mods") : NULL;
-    return choices && tb_read_expect(s, choices, TB_JSON_OBJECT, "an object in { }") ? choices : NULL;
+    return choices && tb_read_expect(s, choices, TB_JSON_OBJECT, "an object in { }") ? choices
+                                                                                     : NULL;
 }
 
 void tb_switches_load(const tb_reader *player, tb_mods *mods, FILE *log) {
-    for (int i = 0; i < mods->all.count; i++) mods->all.items[i]->wanted = mods->all.items[i]->manifest.enabled;
+    for (int i = 0; i < mods->all.count; i++)
+        mods->all.items[i]->wanted = mods->all.items[i]->manifest.enabled;
     tb_report report = {0};
     tb_sources s = tb_sources_start(player, &report);
     TB_EACH_ITEM (choice, mods->all.count ? read_choices(&s) : NULL) {
@@ -36,15 +40,18 @@ bool tb_switches_save(const tb_reader *player, const char *name, bool on, tb_err
     tb_write_number(&w, "version", VERSION);
     tb_write_open(&w, "mods", '{', false);
     TB_EACH_ITEM (choice, read_choices(&s))
-        if (strcmp(tb_json_look(choice).key, name) != 0) tb_write_json(&w, tb_json_look(choice).key, choice);
+        if (strcmp(tb_json_look(choice).key, name) != 0)
+            tb_write_json(&w, tb_json_look(choice).key, choice);
     tb_write_bool(&w, name, on);
     tb_write_close(&w, '}');
     tb_write_close(&w, '}');
     tb_write_newline(&w);
     tb_text *text = tb_writer_finish(&w);
     tb_error why;
-    bool ok = (!tb_report_failed(&report) || TB_FAIL(&why, "is damaged or from a newer tumble; mend it or delete it")) &&
-              (text || TB_FAIL(&why, "cannot be written: out of memory")) && player->write(player, FILE_NAME, text, &why);
+    bool ok = (!tb_report_failed(&report) ||
+               TB_FAIL(&why, "is damaged or from a newer tumble; mend it or delete it")) &&
+              (text || TB_FAIL(&why, "cannot be written: out of memory")) &&
+              player->write(player, FILE_NAME, text, &why);
     if (!ok) tb_error_set(err, "%.250s/" FILE_NAME " %.240s", player->root, why.message);
     tb_text_release(text);
     tb_sources_finish(&s);

@@ -111,7 +111,8 @@ tb_body *tb_body_create(tb_ids *ids, tb_shape_kind kind, tb_sketch *sketch, tb_v
                         const tb_body_def *def, tb_error *err) {
     tb_vec centre = {0, 0};
     tb_sketch_chamfer(sketch, &def->chamfer);
-    tb_body *body = tb_body_assemble(ids, kind, tb_sketch_finish(sketch, def->keep_centre ? NULL : &centre, err), def, err);
+    tb_body *body = tb_body_assemble(
+        ids, kind, tb_sketch_finish(sketch, def->keep_centre ? NULL : &centre, err), def, err);
     if (!body) return NULL;
     tb_pose *pose = &body->state.live.motion.pose;
     if (isnan(pose->position.x)) pose->position = at;
@@ -119,8 +120,8 @@ tb_body *tb_body_create(tb_ids *ids, tb_shape_kind kind, tb_sketch *sketch, tb_v
         pose->position = tb_add(pose->position, tb_turn_by(centre, pose->angle));
     const tb_geometry *geometry = body->state.geometry;
     if (tb_check_place(pose->position, err) &&
-        tb_body_weigh(body, geometry->area * TB_DEFAULT_DENSITY, geometry->moment * TB_DEFAULT_DENSITY,
-                      def, err))
+        tb_body_weigh(body, geometry->area * TB_DEFAULT_DENSITY,
+                      geometry->moment * TB_DEFAULT_DENSITY, def, err))
         return body;
     tb_release(body);
     return NULL;

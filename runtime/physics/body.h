@@ -26,7 +26,8 @@ typedef struct tb_crop {
     int x, y, width, height;
 } tb_crop;
 
-/* The numbers in a record of tb_sprite's frames. A frame with no path is of the sprite's texture. */
+/* The numbers in a record of tb_sprite's frames. A frame with no path is of the sprite's texture.
+ */
 enum { TB_FRAME_X, TB_FRAME_Y, TB_FRAME_WIDTH, TB_FRAME_HEIGHT, TB_FRAME_MS };
 
 typedef struct tb_sprite {

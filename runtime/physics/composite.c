@@ -274,7 +274,8 @@ static void widen(tb_object *object, void *context) {
     if (object->type == TB_BODY)
         *bounds = tb_bounds_join(*bounds, tb_body_bounds((tb_body *)object));
     if (object->type == TB_COMPOSITE)
-        *bounds = tb_bounds_join(*bounds, tb_scenery_bounds(((tb_composite *)object)->scenery, ((tb_composite *)object)->placement));
+        *bounds = tb_bounds_join(*bounds, tb_scenery_bounds(((tb_composite *)object)->scenery,
+                                                            ((tb_composite *)object)->placement));
 }
 
 tb_bounds tb_composite_bounds(tb_composite *composite) {

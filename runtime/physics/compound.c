@@ -2,7 +2,8 @@
 
 #include "core/map.h"
 
-bool tb_unite(const tb_portion *portions, int count, bool about_origin, tb_union *out, tb_error *err) {
+bool tb_unite(const tb_portion *portions, int count, bool about_origin, tb_union *out,
+              tb_error *err) {
     bool any_solid = false;
     for (int i = 0; i < count; i++) any_solid = any_solid || !portions[i].sensor;
     /* Measured from the first, so that parts which share a centre keep it exactly. */
@@ -14,7 +15,8 @@ bool tb_unite(const tb_portion *portions, int count, bool about_origin, tb_union
         weighted =
             tb_add_scaled(weighted, tb_sub(portions[i].pose.position, origin), portions[i].mass);
     }
-    if (!about_origin) out->centre = tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass});
+    if (!about_origin)
+        out->centre = tb_add(origin, (tb_vec){weighted.x / out->mass, weighted.y / out->mass});
 
     tb_sketch sketch = {0};
     for (int i = 0; i < count; i++) {
@@ -60,7 +62,8 @@ bool tb_compound_gather(tb_body *const *given, int count, const tb_body *whole, 
     return ok && (leaves->count || TB_FAIL(err, "a compound needs at least one part"));
 }
 
-bool tb_compound_unite(const tb_objects *leaves, double angle, bool about_origin, tb_union *out, tb_error *err) {
+bool tb_compound_unite(const tb_objects *leaves, double angle, bool about_origin, tb_union *out,
+                       tb_error *err) {
     tb_portion *portions = tb_alloc((size_t)leaves->count * sizeof *portions);
     if (!portions) return TB_NO_MEMORY(err);
     for (int i = 0; i < leaves->count; i++) {

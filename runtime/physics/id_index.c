@@ -142,8 +142,10 @@ tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type typ
     tb_object *found = look_up(composite, id, type);
     char number[TB_NUMBER_SIZE], scoped[2 * TB_LONGEST_SCOPE];
     const char *own = tb_id_spell(composite->object.names.id, number);
-    for (size_t end = strnlen(own, TB_LONGEST_SCOPE + 1); !found && end && end <= TB_LONGEST_SCOPE; end--)
-        if ((own[end] == '/' || !own[end]) && snprintf(scoped, sizeof scoped, "%.*s/%s", (int)end, own, id) < (int)sizeof scoped)
+    for (size_t end = strnlen(own, TB_LONGEST_SCOPE + 1); !found && end && end <= TB_LONGEST_SCOPE;
+         end--)
+        if ((own[end] == '/' || !own[end]) &&
+            snprintf(scoped, sizeof scoped, "%.*s/%s", (int)end, own, id) < (int)sizeof scoped)
             found = look_up(composite, scoped, type);
     return found;
 }

@@ -169,7 +169,7 @@ const tb_body_def tb_body_defaults = {
                .opacity = 1,
                .line_width = NAN,
                .sprite = {.x_scale = 1, .y_scale = 1},
- .text = {.size = 16, .align = 1, .vertical_align = 1}},
+               .text = {.size = 16, .align = 1, .vertical_align = 1}},
     .motion.pose.position = UNSET_VECTOR,
     .mass = NAN,
     .density = NAN,

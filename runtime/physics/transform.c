@@ -104,7 +104,8 @@ static void move_scenery(const transform *t, tb_composite *composite, bool deep)
     if (composite->scenery) {
         tb_vec at = place(t, p->pose.position), scale = tb_stretch(p->scale, t->scale);
         double angle = (t->scale.x * t->scale.y < 0 ? -p->pose.angle : p->pose.angle) + t->angle;
-        *p = (tb_placement){{{within(at.x, TB_MAX_COORDINATE), within(at.y, TB_MAX_COORDINATE)}, within(angle, TB_MAX_ANGLE)},
+        *p = (tb_placement){{{within(at.x, TB_MAX_COORDINATE), within(at.y, TB_MAX_COORDINATE)},
+                             within(angle, TB_MAX_ANGLE)},
                             {within(scale.x, TB_MAX_SCALE), within(scale.y, TB_MAX_SCALE)}};
     }
     TB_EACH_MEMBER (child, composite, TB_COMPOSITE)

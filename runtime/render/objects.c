@@ -105,18 +105,23 @@ static void draw_shape(tb_painter *painter, const tb_geometry *geometry, tb_pose
 }
 
 /* False if it has no image, nor any size to show a placeholder at. */
-static bool draw_sprite(tb_painter *painter, const tb_sprite *sprite, tb_pose pose, double opacity) {
+static bool draw_sprite(tb_painter *painter, const tb_sprite *sprite, tb_pose pose,
+                        double opacity) {
     tb_sprite_view view = tb_sprite_look(painter, sprite, opacity);
     tb_sprite_draw(painter, sprite, &view, pose);
     return view.ink.image || sprite->crop.width;
 }
 
-static void draw_caption(tb_painter *painter, const tb_caption *caption, tb_pose pose, double opacity) {
+static void draw_caption(tb_painter *painter, const tb_caption *caption, tb_pose pose,
+                         double opacity) {
     tb_affine world = painter->pen.transform;
     tb_vec align = {caption->align / 2.0, caption->vertical_align / 2.0};
-    tb_lettering how = {{.size = caption->size}, align, TB_LINE_SPACING, caption->wrap ? caption->width : 0};
+    tb_lettering how = {
+        {.size = caption->size}, align, TB_LINE_SPACING, caption->wrap ? caption->width : 0};
     tb_painter_transform(painter, tb_affine_of(pose, (tb_vec){1, 1}));
-    tb_painter_text(painter, caption->value->chars, (tb_vec){(align.x - 0.5) * caption->width, (align.y - 0.5) * caption->height}, &how,
+    tb_painter_text(painter, caption->value->chars,
+                    (tb_vec){(align.x - 0.5) * caption->width, (align.y - 0.5) * caption->height},
+                    &how,
                     (tb_ink){caption->color ? tb_field_color(caption->color) : TB_WHITE, opacity});
     painter->pen.transform = world;
 }
@@ -145,7 +150,8 @@ static void draw_part(tb_painter *painter, const tb_body *body, const tb_body *w
 void tb_draw_body(tb_painter *painter, const void *body, const tb_world_look *look) {
     const tb_body_render *render = tb_body_render_of(body);
     draw_part(painter, body, body, look, 1);
-    if (render->text.value && render->visible) draw_caption(painter, &render->text, tb_body_draw_pose(body, look->blend), render->opacity);
+    if (render->text.value && render->visible)
+        draw_caption(painter, &render->text, tb_body_draw_pose(body, look->blend), render->opacity);
 }
 
 static void trace_spring(tb_painter *painter, tb_vec from, tb_vec to, double rest_length) {

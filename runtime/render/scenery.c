@@ -34,24 +34,30 @@ static void draw_image(tb_painter *painter, const tb_scenery *scenery, tb_bounds
          down = repeats(scenery->settings.repeat_y, visible.min.y, visible.max.y, size.y);
     for (int y = down.first; y <= down.last; y++)
         for (int x = across.first; x <= across.last; x++)
-            tb_sprite_draw(painter, &scenery->image, &view, (tb_pose){tb_stretch((tb_vec){x + 0.5, y + 0.5}, size)});
+            tb_sprite_draw(painter, &scenery->image, &view,
+                           (tb_pose){tb_stretch((tb_vec){x + 0.5, y + 0.5}, size)});
 }
 
-static void draw_chunk(tb_painter *painter, const tb_scenery *scenery, const tb_chunk *chunk, tb_bounds visible) {
+static void draw_chunk(tb_painter *painter, const tb_scenery *scenery, const tb_chunk *chunk,
+                       tb_bounds visible) {
     const tb_scenery_settings *s = &scenery->settings;
-    span across = span_within(visible.min.x / s->cell_width, visible.max.x / s->cell_width, chunk->column, chunk->column + chunk->columns - 1),
-         down = span_within(visible.min.y / s->cell_height, visible.max.y / s->cell_height, chunk->row, chunk->row + chunk->rows - 1);
+    span across = span_within(visible.min.x / s->cell_width, visible.max.x / s->cell_width,
+                              chunk->column, chunk->column + chunk->columns - 1),
+         down = span_within(visible.min.y / s->cell_height, visible.max.y / s->cell_height,
+                            chunk->row, chunk->row + chunk->rows - 1);
     tb_sprite_view view = {0};
     for (int y = 0, last_tile = 0; y <= down.last - down.first; y++) {
         int row = s->order & TB_ORDER_UPWARDS ? down.last - y : down.first + y;
         for (int x = 0; x <= across.last - across.first; x++) {
             int column = s->order & TB_ORDER_LEFTWARDS ? across.last - x : across.first + x;
-            int tile = scenery->cells.items[chunk->first + (row - chunk->row) * chunk->columns + column - chunk->column];
+            int tile = scenery->cells.items[chunk->first + (row - chunk->row) * chunk->columns +
+                                            column - chunk->column];
             const tb_sprite *sprite = tile ? &scenery->tiles.items[tile - 1] : NULL;
             if (!sprite || !sprite->texture) continue;
             if (tile != last_tile) view = tb_sprite_look(painter, sprite, s->opacity);
             last_tile = tile;
-            tb_vec centre = {(double)column * s->cell_width + fabs(view.size.x) / 2, (row + 1.0) * s->cell_height - fabs(view.size.y) / 2};
+            tb_vec centre = {(double)column * s->cell_width + fabs(view.size.x) / 2,
+                             (row + 1.0) * s->cell_height - fabs(view.size.y) / 2};
             tb_sprite_draw(painter, sprite, &view, (tb_pose){centre});
         }
     }
@@ -68,7 +74,9 @@ void tb_draw_scenery(tb_painter *painter, const void *object, const tb_world_loo
     tb_bounds visible = tb_painter_visible(painter);
     if (scenery->image.texture) draw_image(painter, scenery, visible);
     double reach = 0; /* A tile may be larger than its cell. */
-    for (int i = 0; i < scenery->tiles.count; i++) reach = tb_max(reach, 2 * tb_sprite_reach(&painter->library, &scenery->tiles.items[i]));
-    for (int i = 0; i < scenery->chunks.count; i++) draw_chunk(painter, scenery, &scenery->chunks.items[i], tb_bounds_grow(visible, reach));
+    for (int i = 0; i < scenery->tiles.count; i++)
+        reach = tb_max(reach, 2 * tb_sprite_reach(&painter->library, &scenery->tiles.items[i]));
+    for (int i = 0; i < scenery->chunks.count; i++)
+        draw_chunk(painter, scenery, &scenery->chunks.items[i], tb_bounds_grow(visible, reach));
     painter->pen.transform = world;
 }

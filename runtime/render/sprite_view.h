@@ -13,6 +13,7 @@ typedef struct tb_sprite_view {
 /* The sprite must have a texture. Animations run on the painter's clock. */
 tb_sprite_view tb_sprite_look(tb_painter *painter, const tb_sprite *sprite, double opacity);
 /* Draws it about `pose`, as a placeholder if it has no image. */
-void tb_sprite_draw(tb_painter *painter, const tb_sprite *sprite, const tb_sprite_view *view, tb_pose pose);
+void tb_sprite_draw(tb_painter *painter, const tb_sprite *sprite, const tb_sprite_view *view,
+                    tb_pose pose);
 /* How far from its pose it may reach; 0 if that is not known. */
 double tb_sprite_reach(tb_library *library, const tb_sprite *sprite);

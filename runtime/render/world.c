@@ -26,19 +26,26 @@ static bool has_parallax(const tb_composite *composite) {
 
 static void draw_shifted_body(tb_painter *painter, const void *body, const tb_world_look *look) {
     tb_affine world = painter->pen.transform;
-    tb_painter_transform(painter, tb_affine_scaling((tb_vec){1, 1}, tb_parallax_shift(painter, ((const tb_object *)body)->parent)));
+    tb_painter_transform(
+        painter, tb_affine_scaling((tb_vec){1, 1},
+                                   tb_parallax_shift(painter, ((const tb_object *)body)->parent)));
     tb_draw_body(painter, body, look);
     painter->pen.transform = world;
 }
 
-/* The broad phase cannot find bodies that are drawn elsewhere than they are, so those are listed here. */
-static void list_scenery(tb_world_memory *memory, const tb_composite *composite, const tb_world_look *look) {
+/* The broad phase cannot find bodies that are drawn elsewhere than they are, so those are listed
+ * here. */
+static void list_scenery(tb_world_memory *memory, const tb_composite *composite,
+                         const tb_world_look *look) {
     if (composite->scenery && composite->scenery->settings.visible && !look->wireframes)
-        list_item(memory, look, composite->scenery->settings.layer, (item){tb_draw_scenery, composite});
+        list_item(memory, look, composite->scenery->settings.layer,
+                  (item){tb_draw_scenery, composite});
     if (has_parallax(composite))
         TB_EACH_MEMBER (body, composite, TB_BODY)
-            list_item(memory, look, tb_body_render_of((tb_body *)body)->layer, (item){draw_shifted_body, body});
-    TB_EACH_MEMBER (child, composite, TB_COMPOSITE) list_scenery(memory, (tb_composite *)child, look);
+            list_item(memory, look, tb_body_render_of((tb_body *)body)->layer,
+                      (item){draw_shifted_body, body});
+    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
+        list_scenery(memory, (tb_composite *)child, look);
 }
 
 static void list_bodies(tb_painter *painter, tb_world_memory *memory, tb_composite *composite,
@@ -47,7 +54,8 @@ static void list_bodies(tb_painter *painter, tb_world_memory *memory, tb_composi
                                               tb_painter_visible(painter), look->blend);
     for (int i = 0; bodies && i < bodies->count; i++) {
         const tb_body *body = (const tb_body *)bodies->items[i];
-        if (!has_parallax(body->object.parent)) list_item(memory, look, tb_body_render_of(body)->layer, (item){tb_draw_body, body});
+        if (!has_parallax(body->object.parent))
+            list_item(memory, look, tb_body_render_of(body)->layer, (item){tb_draw_body, body});
     }
 }
 

@@ -23,8 +23,8 @@ typedef struct tb_world_memory {
 
 void tb_world_memory_release(tb_world_memory *memory);
 
-/* Draws all under `composite`. Lower layers go first; within one, scenery, bodies and then constraints, each
- * in list order. */
+/* Draws all under `composite`. Lower layers go first; within one, scenery, bodies and then
+ * constraints, each in list order. */
 void tb_draw_composite(tb_painter *painter, tb_world_memory *memory, tb_composite *composite,
                        const tb_world_look *look);
 

@@ -106,7 +106,10 @@ describe("a level", function()
   it("says what is wrong with its syntax", function()
     for text, message in pairs({
       [""] = "1:1: error: the text ends where a value should be",
-      ['{"a": 1,}'] = "1:8: error: remove this comma",
+      ['{"a": 1,,}'] = "1:9: error: expected a key in double quotes, found ,",
+      ['{"a": [1\n}'] = "2:1: error: the [ on line 1 needs its ] before this }",
+      ['{"a": True}'] = "write true in small letters",
+      ["{ /* a"] = "this comment has no closing */",
       ["{a: 1}"] = "1:2: error: expected a key in double quotes, found a",
       ['{"a": 1\n "b": 2}'] = "2:2: error: expected a comma or }",
       ['{"a": "b\n}'] = "1:7: error: this string has no closing quote",
@@ -115,7 +118,7 @@ describe("a level", function()
       ['{"a": "\\u0000"}'] = "\\u0000",
       ['{"a": "caf\233"}'] = "UTF-8",
       ["{} {}"] = "1:4: error: expected the end",
-      ["\255\254{\0"] = "UTF-16",
+      ["\255\254{\0\0"] = "UTF-16",
       [("["):rep(5000)] = "too deep",
       ["[]"] = "the level must be an object",
     }) do

@@ -5,12 +5,15 @@
 
 enum { MOST_PROPERTIES = 256 };
 
-tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherited, const tb_json *owner) {
+tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherited,
+                                  const tb_json *owner) {
     int position = tb_json_position(owner);
-    tb_json *options = inherited ? tb_json_own(t->document, tb_json_copy(t->document, inherited->options))
-                                 : tb_json_new(t->document, TB_JSON_OBJECT, position);
+    tb_json *options = inherited
+                           ? tb_json_own(t->document, tb_json_copy(t->document, inherited->options))
+                           : tb_json_new(t->document, TB_JSON_OBJECT, position);
     tb_json_set_position(options, position);
-    return (tb_properties){options, tb_json_new(t->document, TB_JSON_OBJECT, position), tb_json_new(t->document, TB_JSON_LIST, position),
+    return (tb_properties){options, tb_json_new(t->document, TB_JSON_OBJECT, position),
+                           tb_json_new(t->document, TB_JSON_LIST, position),
                            inherited ? inherited->collides : -1};
 }
 
@@ -19,7 +22,9 @@ static const char *path_of(tb_translator *t, const tb_json *value) {
     char folder[TB_PATH_SIZE], path[TB_PATH_SIZE];
     const char *given = tb_json_string(value);
     tb_path_folder(tb_source_of(t->sources, value)->path, folder);
-    return given[0] && tb_path_join(folder, given, path) ? tb_document_format(t->document, "%s", path) : given;
+    return given[0] && tb_path_join(folder, given, path)
+               ? tb_document_format(t->document, "%s", path)
+               : given;
 }
 
 static tb_json *value_of(tb_translator *t, const tb_json *property, bool is_option) {
@@ -30,8 +35,10 @@ static tb_json *value_of(tb_translator *t, const tb_json *property, bool is_opti
         TB_EACH_ITEM (item, value) tb_json_append(list, NULL, value_of(t, item, is_option));
         return list;
     }
-    if (text && text[0] && strcmp(type, "color") == 0) tb_put_color(t, list, NULL, tb_tiled_color(t, value, (tb_color){0}));
-    if (text && !is_option && strcmp(type, "file") == 0) tb_put_string(t, list, NULL, path_of(t, value));
+    if (text && text[0] && strcmp(type, "color") == 0)
+        tb_put_color(t, list, NULL, tb_tiled_color(t, value, (tb_color){0}));
+    if (text && !is_option && strcmp(type, "file") == 0)
+        tb_put_string(t, list, NULL, path_of(t, value));
     return tb_json_copy(t->document, tb_json_first(list) ? tb_json_first(list) : value);
 }
 
@@ -42,13 +49,18 @@ static const tb_field *option_of(const tb_field *fields, const char *name) {
     snprintf(word, sizeof word, "%.*s", length < sizeof word ? (int)length : 0, name);
     const tb_field *field = tb_field_find_loosely(fields, word, &offset);
     if (!field || field->kind == TB_FIELD_DATA || field->kind == TB_FIELD_UNUSED) return NULL;
-    return !name[length] || (field->kind == TB_FIELD_GROUP && option_of(field->fields, name + length + 1)) ? field : NULL;
+    return !name[length] ||
+                   (field->kind == TB_FIELD_GROUP && option_of(field->fields, name + length + 1))
+               ? field
+               : NULL;
 }
 
-static void put_option(tb_translator *t, tb_json *options, const tb_field *fields, const char *name, tb_json *value) {
+static void put_option(tb_translator *t, tb_json *options, const tb_field *fields, const char *name,
+                       tb_json *value) {
     const tb_field *field = option_of(fields, name);
     if (strchr(name, '.'))
-        put_option(t, tb_put_group(t, options, field->name), field->fields, strchr(name, '.') + 1, value);
+        put_option(t, tb_put_group(t, options, field->name), field->fields, strchr(name, '.') + 1,
+                   value);
     else
         tb_json_put(options, field->name, value);
 }
@@ -64,10 +76,12 @@ static void put_data(tb_json *data, const char *name, tb_json *value) {
 
 static void take_one(tb_translator *t, tb_properties *p, const tb_json *property) {
     /* Before Tiled 1.2, properties were plain members. */
-    const char *key = tb_json_look(property).key, *name = key ? key : tb_tiled_string(t, property, "name");
+    const char *key = tb_json_look(property).key,
+               *name = key ? key : tb_tiled_string(t, property, "name");
     const tb_field *option = option_of(tb_body_def_fields, name);
     /* The map says what these are, and they are common names for a game's own values. */
-    if (option && (option->kind == TB_FIELD_ID || strcmp(option->name, "position") == 0)) option = NULL;
+    if (option && (option->kind == TB_FIELD_ID || strcmp(option->name, "position") == 0))
+        option = NULL;
     tb_json *value = key ? tb_json_copy(t->document, property) : value_of(t, property, option);
     if (!value) return;
     if (tb_same_word(name, "collides")) {
@@ -83,7 +97,8 @@ static void take_one(tb_translator *t, tb_properties *p, const tb_json *property
         put_option(t, p->options, tb_body_def_fields, name, value);
 }
 
-void tb_properties_take(tb_translator *t, tb_properties *p, const tb_json *owner, bool type_is_class) {
+void tb_properties_take(tb_translator *t, tb_properties *p, const tb_json *owner,
+                        bool type_is_class) {
     const tb_json *list = tb_json_member(owner, "properties");
     const char *class = tb_tiled_string(t, owner, "class");
     if (!class[0] && type_is_class) class = tb_tiled_string(t, owner, "type");
@@ -97,7 +112,8 @@ void tb_properties_take(tb_translator *t, tb_properties *p, const tb_json *owner
 }
 
 void tb_properties_give(tb_translator *t, const tb_properties *p, tb_json *to) {
-    TB_EACH_ITEM (tag, tb_json_member(to, "tags")) tb_json_append(p->tags, NULL, tb_json_copy(t->document, tag));
+    TB_EACH_ITEM (tag, tb_json_member(to, "tags"))
+        tb_json_append(p->tags, NULL, tb_json_copy(t->document, tag));
     if (tb_json_first(p->tags)) tb_json_put(to, "tags", p->tags);
     if (tb_json_first(p->data)) tb_json_put(to, "data", p->data);
 }

@@ -17,7 +17,8 @@ typedef struct figure {
 
 static figure read_figure(tb_translator *t, const tb_json *object) {
     figure f = {RECTANGLE,
-                {{tb_tiled_number(t, object, "x", 0), tb_tiled_number(t, object, "y", 0)}, tb_tiled_number(t, object, "rotation", 0) / 180 * TB_PI},
+                {{tb_tiled_number(t, object, "x", 0), tb_tiled_number(t, object, "y", 0)},
+                 tb_tiled_number(t, object, "rotation", 0) / 180 * TB_PI},
                 {tb_tiled_number(t, object, "width", 0), tb_tiled_number(t, object, "height", 0)}};
     if ((f.points = tb_json_member(object, "polygon")))
         f.kind = tb_json_count(f.points) > 2 ? POLYGON : POLYLINE;
@@ -34,7 +35,9 @@ static figure read_figure(tb_translator *t, const tb_json *object) {
     return f;
 }
 
-static void add_point(tb_translator *t, tb_vec point) { tb_sources_have_memory(t->sources, TB_PUSH(t->points, point)); }
+static void add_point(tb_translator *t, tb_vec point) {
+    tb_sources_have_memory(t->sources, TB_PUSH(t->points, point));
+}
 
 static void trace_round(tb_translator *t, const figure *f) {
     tb_vec half = tb_mul(f->size, 0.5);
@@ -42,8 +45,11 @@ static void trace_round(tb_translator *t, const figure *f) {
     tb_vec reach = f->kind == ELLIPSE ? (tb_vec){0, 0} : tb_sub(half, (tb_vec){radius, radius}),
            radii = f->kind == ELLIPSE ? half : (tb_vec){radius, radius};
     tb_sketch sketch = {0};
-    tb_sketch_round_as_polygon(&sketch, &(tb_outline){(tb_vec[]){tb_mul(reach, -1 / radius), tb_mul(reach, 1 / radius)}, 1, tb_length(reach) > 0 ? 2 : 1});
-    for (int i = 0; i < sketch.points.count; i++) add_point(t, tb_add(half, tb_stretch(sketch.points.items[i], radii)));
+    tb_sketch_round_as_polygon(
+        &sketch, &(tb_outline){(tb_vec[]){tb_mul(reach, -1 / radius), tb_mul(reach, 1 / radius)}, 1,
+                               tb_length(reach) > 0 ? 2 : 1});
+    for (int i = 0; i < sketch.points.count; i++)
+        add_point(t, tb_add(half, tb_stretch(sketch.points.items[i], radii)));
     tb_sources_have_memory(t->sources, !sketch.failed);
     tb_sketch_release(&sketch);
 }
@@ -65,11 +71,13 @@ static void trace(tb_translator *t, const figure *f) {
     }
 }
 
-static void put_points(tb_translator *t, tb_json *list, const tb_vec *points, int count, tb_vec origin) {
+static void put_points(tb_translator *t, tb_json *list, const tb_vec *points, int count,
+                       tb_vec origin) {
     for (int i = 0; i < count; i++) tb_put_point(t, list, NULL, tb_sub(points[i], origin));
 }
 
-static void put_outline(tb_translator *t, tb_json *body, const char *type, const char *key, tb_vec origin) {
+static void put_outline(tb_translator *t, tb_json *body, const char *type, const char *key,
+                        tb_vec origin) {
     tb_put_string(t, body, "type", type);
     put_points(t, tb_put_new(t, body, key, TB_JSON_LIST), t->points.items, t->points.count, origin);
 }
@@ -92,7 +100,8 @@ static void put_place(tb_translator *t, tb_json *body, tb_vec at) {
 
 /* ---- Objects ---- */
 
-void tb_tiled_put_shape(tb_translator *t, tb_json *body, tb_json *options, const tb_json *object, bool collides) {
+void tb_tiled_put_shape(tb_translator *t, tb_json *body, tb_json *options, const tb_json *object,
+                        bool collides) {
     figure f = read_figure(t, object);
     tb_vec centre = f.kind >= RECTANGLE && f.kind <= CAPSULE ? tb_mul(f.size, 0.5) : (tb_vec){0, 0};
     double angle = f.corner.angle;
@@ -123,7 +132,9 @@ void tb_tiled_put_shape(tb_translator *t, tb_json *body, tb_json *options, const
 
 /* ---- Tiles ---- */
 
-static const tb_json *shapes_of(const tb_tile *tile) { return tb_json_member(tb_json_member(tile->json, "objectgroup"), "objects"); }
+static const tb_json *shapes_of(const tb_tile *tile) {
+    return tb_json_member(tb_json_member(tile->json, "objectgroup"), "objects");
+}
 
 static bool is_shape(const tb_json *object) {
     static const char *const sizes[] = {"width", "height"};
@@ -146,27 +157,36 @@ static int count_shapes(const tb_tile *tile) {
 bool tb_tiled_has_shapes(const tb_tile *tile) { return count_shapes(tile); }
 
 /* Leaves its outline in the translator's points, from the centre of the picture as it is drawn. */
-static figure trace_on_tile(tb_translator *t, const tb_json *object, const tb_tile *tile, tb_vec size) {
+static figure trace_on_tile(tb_translator *t, const tb_json *object, const tb_tile *tile,
+                            tb_vec size) {
     figure f = read_figure(t, object);
     trace(t, &f);
     tb_vec whole = {tile->crop.width, tile->crop.height};
     bool transposed = tile->flips & TB_GID_TRANSPOSE;
-    tb_vec scale = {(tile->flips & TB_GID_FLIP_X ? -size.x : size.x) / (transposed ? whole.y : whole.x),
-                    (tile->flips & TB_GID_FLIP_Y ? -size.y : size.y) / (transposed ? whole.x : whole.y)};
+    tb_vec scale = {
+        (tile->flips & TB_GID_FLIP_X ? -size.x : size.x) / (transposed ? whole.y : whole.x),
+        (tile->flips & TB_GID_FLIP_Y ? -size.y : size.y) / (transposed ? whole.x : whole.y)};
     for (int i = 0; i < t->points.count; i++) {
-        tb_vec p = tb_add_scaled(tb_add(f.corner.position, tb_turn_by(t->points.items[i], f.corner.angle)), whole, -0.5);
+        tb_vec p = tb_add_scaled(
+            tb_add(f.corner.position, tb_turn_by(t->points.items[i], f.corner.angle)), whole, -0.5);
         t->points.items[i] = tb_stretch(transposed ? (tb_vec){p.y, p.x} : p, scale);
     }
-    bool is_circle = (f.kind == ELLIPSE || f.kind == CAPSULE) && f.size.x == f.size.y && fabs(scale.x) == fabs(scale.y);
-    f.kind = f.kind == POLYLINE ? POLYLINE : is_circle ? ELLIPSE : f.kind == RECTANGLE && f.corner.angle == 0 ? RECTANGLE : POLYGON;
-    f.size = tb_stretch(transposed ? (tb_vec){f.size.y, f.size.x} : f.size, (tb_vec){fabs(scale.x), fabs(scale.y)});
+    bool is_circle = (f.kind == ELLIPSE || f.kind == CAPSULE) && f.size.x == f.size.y &&
+                     fabs(scale.x) == fabs(scale.y);
+    f.kind = f.kind == POLYLINE                           ? POLYLINE
+             : is_circle                                  ? ELLIPSE
+             : f.kind == RECTANGLE && f.corner.angle == 0 ? RECTANGLE
+                                                          : POLYGON;
+    f.size = tb_stretch(transposed ? (tb_vec){f.size.y, f.size.x} : f.size,
+                        (tb_vec){fabs(scale.x), fabs(scale.y)});
     return f;
 }
 
 static tb_area measure(const tb_translator *t, const figure *f) {
     if (f->kind == POLYLINE || t->points.count < 3) return (tb_area){0};
     tb_area area = tb_polygon_measure(t->points.items, t->points.count);
-    if (f->kind != POLYGON) area.centre = tb_mul(tb_add(t->points.items[0], t->points.items[t->points.count / 2]), 0.5);
+    if (f->kind != POLYGON)
+        area.centre = tb_mul(tb_add(t->points.items[0], t->points.items[t->points.count / 2]), 0.5);
     area.area = fabs(area.area);
     return area;
 }
@@ -178,12 +198,15 @@ static void put_strips(tb_translator *t, tb_json *part) {
         tb_vec a = t->points.items[i - 1], b = t->points.items[i];
         if (tb_length(tb_sub(b, a)) < LINE_WIDTH) continue;
         tb_vec side = tb_mul(tb_perp(tb_unit(tb_sub(b, a))), LINE_WIDTH / 2);
-        put_points(t, tb_put_new(t, sets, NULL, TB_JSON_LIST), (tb_vec[]){tb_sub(a, side), tb_sub(b, side), tb_add(b, side), tb_add(a, side)}, 4, (tb_vec){0, 0});
+        put_points(t, tb_put_new(t, sets, NULL, TB_JSON_LIST),
+                   (tb_vec[]){tb_sub(a, side), tb_sub(b, side), tb_add(b, side), tb_add(a, side)},
+                   4, (tb_vec){0, 0});
     }
 }
 
 /* The figure that was last traced, about `centre`. */
-static void put_traced(tb_translator *t, tb_json *body, tb_json *options, const figure *f, tb_vec centre, bool is_part) {
+static void put_traced(tb_translator *t, tb_json *body, tb_json *options, const figure *f,
+                       tb_vec centre, bool is_part) {
     if (f->kind == RECTANGLE)
         put_rectangle(t, body, f->size);
     else if (f->kind == ELLIPSE)
@@ -194,7 +217,8 @@ static void put_traced(tb_translator *t, tb_json *body, tb_json *options, const 
         put_strips(t, body);
     else
         put_outline(t, body, "terrain", "points", centre);
-    if (f->kind == POLYGON || (f->kind == POLYLINE && is_part)) tb_put_bool(t, options, f->kind == POLYGON ? "keepCentre" : "keepCoordinates", true);
+    if (f->kind == POLYGON || (f->kind == POLYLINE && is_part))
+        tb_put_bool(t, options, f->kind == POLYGON ? "keepCentre" : "keepCoordinates", true);
 }
 
 static tb_vec put_parts(tb_translator *t, tb_json *body, const tb_tile *tile, tb_vec size) {
@@ -204,7 +228,9 @@ static tb_vec put_parts(tb_translator *t, tb_json *body, const tb_tile *tile, tb
         if (!is_shape(object)) continue;
         figure f = trace_on_tile(t, object, tile, size);
         tb_area one = measure(t, &f);
-        if (one.area > 0) centre = tb_add_scaled(centre, tb_sub(one.centre, centre), one.area / (area += one.area));
+        if (one.area > 0)
+            centre =
+                tb_add_scaled(centre, tb_sub(one.centre, centre), one.area / (area += one.area));
     }
     tb_put_string(t, body, "type", "compound");
     tb_json *parts = tb_put_new(t, body, "parts", TB_JSON_LIST);
@@ -212,10 +238,12 @@ static tb_vec put_parts(tb_translator *t, tb_json *body, const tb_tile *tile, tb
         if (!is_shape(object) || !tb_sources_go_on(t->sources, object)) continue;
         figure f = trace_on_tile(t, object, tile, size);
         tb_vec own = measure(t, &f).centre;
-        tb_json *part = tb_json_append(parts, NULL, tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(object)));
+        tb_json *part = tb_json_append(
+            parts, NULL, tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(object)));
         tb_properties properties = tb_properties_start(t, NULL, object);
         tb_properties_take(t, &properties, object, true);
-        if (tb_tiled_string(t, object, "name")[0]) tb_put_string(t, properties.options, "label", tb_tiled_string(t, object, "name"));
+        if (tb_tiled_string(t, object, "name")[0])
+            tb_put_string(t, properties.options, "label", tb_tiled_string(t, object, "name"));
         put_traced(t, part, properties.options, &f, own, true);
         put_place(t, part, tb_sub(own, centre));
         tb_properties_give(t, &properties, properties.options);
@@ -224,7 +252,8 @@ static tb_vec put_parts(tb_translator *t, tb_json *body, const tb_tile *tile, tb
     return centre;
 }
 
-tb_vec tb_tiled_put_tile_shape(tb_translator *t, tb_json *body, tb_properties *properties, const tb_tile *tile, tb_vec size) {
+tb_vec tb_tiled_put_tile_shape(tb_translator *t, tb_json *body, tb_properties *properties,
+                               const tb_tile *tile, tb_vec size) {
     int count = count_shapes(tile);
     if (count > 1) {
         tb_put_bool(t, properties->options, "keepCentre", true);

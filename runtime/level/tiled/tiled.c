@@ -8,25 +8,36 @@
 #include <string.h>
 
 static const char *kind_of(const tb_json *root) {
-    const char *element = tb_json_string(tb_json_find(root, TB_XML_NAME)), *type = tb_json_string(tb_json_find(root, "type"));
+    const char *element = tb_json_string(tb_json_find(root, TB_XML_NAME)),
+               *type = tb_json_string(tb_json_find(root, "type"));
     if (element) return element;
-    if (tb_json_find(root, "layers") && (tb_json_find(root, "orientation") || tb_json_find(root, "tilewidth"))) return "map";
-    return type && (strcmp(type, "map") == 0 || strcmp(type, "tileset") == 0 || strcmp(type, "template") == 0) ? type : NULL;
+    if (tb_json_find(root, "layers") &&
+        (tb_json_find(root, "orientation") || tb_json_find(root, "tilewidth")))
+        return "map";
+    return type && (strcmp(type, "map") == 0 || strcmp(type, "tileset") == 0 ||
+                    strcmp(type, "template") == 0)
+               ? type
+               : NULL;
 }
 
 bool tb_tiled_recognise(const tb_json *root) { return kind_of(root); }
 
-bool tb_tiled_is_map(const tb_json *root) { return kind_of(root) && strcmp(kind_of(root), "map") == 0; }
+bool tb_tiled_is_map(const tb_json *root) {
+    return kind_of(root) && strcmp(kind_of(root), "map") == 0;
+}
 
 /* ---- Layers ---- */
 
 static uint8_t multiply(uint8_t a, uint8_t b) { return (uint8_t)((a * b + 127) / 255); }
 
 static tb_inherited inherit(tb_translator *t, const tb_inherited *from, const tb_json *layer) {
-    tb_color a = from->tint, b = tb_tiled_color(t, tb_json_member(layer, "tintcolor"), (tb_color){255, 255, 255, 255});
+    tb_color a = from->tint, b = tb_tiled_color(t, tb_json_member(layer, "tintcolor"),
+                                                (tb_color){255, 255, 255, 255});
     tb_inherited now = {
-        tb_add(from->offset, (tb_vec){tb_tiled_number(t, layer, "offsetx", 0), tb_tiled_number(t, layer, "offsety", 0)}),
-        tb_stretch(from->parallax, (tb_vec){tb_tiled_number(t, layer, "parallaxx", 1), tb_tiled_number(t, layer, "parallaxy", 1)}),
+        tb_add(from->offset, (tb_vec){tb_tiled_number(t, layer, "offsetx", 0),
+                                      tb_tiled_number(t, layer, "offsety", 0)}),
+        tb_stretch(from->parallax, (tb_vec){tb_tiled_number(t, layer, "parallaxx", 1),
+                                            tb_tiled_number(t, layer, "parallaxy", 1)}),
         from->opacity * tb_clamp(tb_tiled_number(t, layer, "opacity", 1), 0, 1),
         {multiply(a.r, b.r), multiply(a.g, b.g), multiply(a.b, b.b), multiply(a.a, b.a)},
         from->visible && tb_tiled_flag(t, layer, "visible", true),
@@ -42,7 +53,8 @@ static void put_name(tb_translator *t, tb_json *composite, const char *name) {
     uint64_t key = tb_hash_bytes(TB_HASH_START, name, strlen(name));
     int count = tb_map_get(&t->layer_names, key) + 1;
     tb_sources_have_memory(t->sources, tb_map_set(&t->layer_names, key, count));
-    tb_put_string(t, composite, "id", count == 1 ? name : tb_document_format(t->document, "%s#%d", name, count));
+    tb_put_string(t, composite, "id",
+                  count == 1 ? name : tb_document_format(t->document, "%s#%d", name, count));
     if (count > 1) tb_put_string(t, composite, "label", name);
 }
 
@@ -58,7 +70,8 @@ static tb_json *put_scenery(tb_translator *t, tb_json *composite, const tb_inher
     return scenery;
 }
 
-static void put_image(tb_translator *t, tb_json *scenery, const tb_json *layer, const tb_inherited *from) {
+static void put_image(tb_translator *t, tb_json *scenery, const tb_json *layer,
+                      const tb_inherited *from) {
     if (!tb_tiled_string(t, layer, "image")[0]) return;
     tb_json *sprite = tb_put_new(t, scenery, "image", TB_JSON_OBJECT);
     tb_json_put(sprite, "texture", tb_json_copy(t->document, tb_json_member(layer, "image")));
@@ -67,10 +80,13 @@ static void put_image(tb_translator *t, tb_json *scenery, const tb_json *layer, 
     tb_put_bool(t, scenery, "repeatY", tb_tiled_flag(t, layer, "repeaty", false));
 }
 
-static void put_layers(tb_translator *t, tb_json *parent, const tb_json *owner, const tb_inherited *from) {
+static void put_layers(tb_translator *t, tb_json *parent, const tb_json *owner,
+                       const tb_inherited *from) {
     tb_json *list = tb_put_new(t, parent, "composites", TB_JSON_LIST);
-    for (const tb_json *layer = tb_read_list(t->sources, owner, "layers"); layer && tb_sources_go_on(t->sources, layer); layer = tb_json_next(layer)) {
-        tb_json *composite = tb_json_append(list, NULL, tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(layer)));
+    for (const tb_json *layer = tb_read_list(t->sources, owner, "layers");
+         layer && tb_sources_go_on(t->sources, layer); layer = tb_json_next(layer)) {
+        tb_json *composite = tb_json_append(
+            list, NULL, tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(layer)));
         const char *type = tb_tiled_string(t, layer, "type");
         tb_inherited own = inherit(t, from, layer);
         put_name(t, composite, tb_tiled_string(t, layer, "name"));
@@ -86,7 +102,10 @@ static void put_layers(tb_translator *t, tb_json *parent, const tb_json *owner, 
             if (!tb_same(own.parallax, (tb_vec){1, 1})) put_scenery(t, composite, &own);
             tb_tiled_put_objects(t, composite, layer, &own);
         } else {
-            tb_error_at(t->sources, layer, "a layer's type must be tilelayer, objectgroup, imagelayer or group, got \"%.40s\"", type);
+            tb_error_at(
+                t->sources, layer,
+                "a layer's type must be tilelayer, objectgroup, imagelayer or group, got \"%.40s\"",
+                type);
         }
     }
 }
@@ -96,30 +115,36 @@ static void shift_layers(tb_translator *t) {
     int zero = t->last_object_layer ? t->last_object_layer : t->layer;
     for (int i = 0; i < t->layer_numbers.count; i++) {
         tb_json *number = t->layer_numbers.items[i];
-        tb_json_become(number, tb_json_new_number(t->document, tb_json_look(number).number - zero, tb_json_position(number)));
+        tb_json_become(number, tb_json_new_number(t->document, tb_json_look(number).number - zero,
+                                                  tb_json_position(number)));
     }
 }
 
 /* ---- The map ---- */
 
 static int by_gid(const void *first, const void *second) {
-    uint32_t a = ((const tb_tileset_use *)first)->first_gid, b = ((const tb_tileset_use *)second)->first_gid;
+    uint32_t a = ((const tb_tileset_use *)first)->first_gid,
+             b = ((const tb_tileset_use *)second)->first_gid;
     return (a > b) - (a < b);
 }
 
 static bool read_settings(tb_translator *t, const tb_json *map) {
     const char *orientation = tb_tiled_string(t, map, "orientation");
     if (orientation[0] && !tb_same_word(orientation, "orthogonal")) {
-        tb_error_at(t->sources, tb_json_member(map, "orientation"), "this map is %.40s, and only orthogonal maps can be loaded", orientation);
+        tb_error_at(t->sources, tb_json_member(map, "orientation"),
+                    "this map is %.40s, and only orthogonal maps can be loaded", orientation);
         return false;
     }
     t->cell_width = tb_tiled_integer(t, map, "tilewidth", 1, 1 << 16);
     t->cell_height = tb_tiled_integer(t, map, "tileheight", 1, 1 << 16);
     t->infinite = tb_tiled_flag(t, map, "infinite", false);
     t->order = tb_tiled_string(t, map, "renderorder");
-    t->parallax_origin = (tb_vec){tb_tiled_number(t, map, "parallaxoriginx", 0), tb_tiled_number(t, map, "parallaxoriginy", 0)};
-    for (const tb_json *item = tb_read_list(t->sources, map, "tilesets"); item && tb_sources_go_on(t->sources, item); item = tb_json_next(item)) {
-        if (t->uses.count == TB_MOST_TILESETS) tb_stop_at(t->sources, item, "a map may use at most %d tilesets", TB_MOST_TILESETS);
+    t->parallax_origin = (tb_vec){tb_tiled_number(t, map, "parallaxoriginx", 0),
+                                  tb_tiled_number(t, map, "parallaxoriginy", 0)};
+    for (const tb_json *item = tb_read_list(t->sources, map, "tilesets");
+         item && tb_sources_go_on(t->sources, item); item = tb_json_next(item)) {
+        if (t->uses.count == TB_MOST_TILESETS)
+            tb_stop_at(t->sources, item, "a map may use at most %d tilesets", TB_MOST_TILESETS);
         tb_sources_have_memory(t->sources, TB_PUSH(t->uses, tb_tiled_use_tileset(t, item)));
     }
     if (t->uses.count) qsort(t->uses.items, (size_t)t->uses.count, sizeof *t->uses.items, by_gid);
@@ -129,16 +154,24 @@ static bool read_settings(tb_translator *t, const tb_json *map) {
 static tb_json *translate(tb_translator *t, const tb_json *map) {
     if (!map || !read_settings(t, map)) return NULL;
     tb_json *level = tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(map));
-    tb_inherited all = {.parallax = {1, 1}, .opacity = 1, .tint = {255, 255, 255, 255}, .visible = true, .properties = tb_properties_start(t, NULL, map)};
-    tb_put_number(t, all.properties.data, "width", tb_tiled_number(t, map, "width", 0) * t->cell_width);
-    tb_put_number(t, all.properties.data, "height", tb_tiled_number(t, map, "height", 0) * t->cell_height);
+    tb_inherited all = {.parallax = {1, 1},
+                        .opacity = 1,
+                        .tint = {255, 255, 255, 255},
+                        .visible = true,
+                        .properties = tb_properties_start(t, NULL, map)};
+    tb_put_number(t, all.properties.data, "width",
+                  tb_tiled_number(t, map, "width", 0) * t->cell_width);
+    tb_put_number(t, all.properties.data, "height",
+                  tb_tiled_number(t, map, "height", 0) * t->cell_height);
     tb_put_number(t, all.properties.data, "tileWidth", t->cell_width);
     tb_put_number(t, all.properties.data, "tileHeight", t->cell_height);
     tb_properties_take(t, &all.properties, map, false);
     tb_properties_give(t, &all.properties, level);
     t->pixelated = tb_tiled_flag(t, all.properties.data, "pixelated", true);
     const tb_json *background = tb_json_member(map, "backgroundcolor");
-    if (background) tb_put_color(t, tb_put_group(t, level, "world"), "background", tb_tiled_color(t, background, (tb_color){0}));
+    if (background)
+        tb_put_color(t, tb_put_group(t, level, "world"), "background",
+                     tb_tiled_color(t, background, (tb_color){0}));
     put_layers(t, level, map, &all);
     shift_layers(t);
     return level;

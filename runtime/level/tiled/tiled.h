@@ -1,5 +1,6 @@
-/* Maps from the Tiled editor. A map is translated into the JSON of a level, so it is checked, patched
- * and used as a prefab like any other. Each value keeps the position of what it came from. */
+/* Maps from the Tiled editor. A map is translated into the JSON of a level, so it is checked,
+ * patched and used as a prefab like any other. Each value keeps the position of what it came from.
+ */
 #pragma once
 
 #include "level/sources.h"

@@ -96,10 +96,12 @@ void tb_put_layer(tb_translator *t, tb_json *to, int layer);
 /* ---- properties.c ---- */
 
 /* With the options of `inherited`, which may be NULL, and nothing else. */
-tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherited, const tb_json *owner);
+tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherited,
+                                  const tb_json *owner);
 /* Lays those of `owner` over them, and adds its class to the tags. Most versions of Tiled call an
  * object's or a tile's class its type. */
-void tb_properties_take(tb_translator *t, tb_properties *properties, const tb_json *owner, bool type_is_class);
+void tb_properties_take(tb_translator *t, tb_properties *properties, const tb_json *owner,
+                        bool type_is_class);
 /* Puts the data and the tags in `to`. */
 void tb_properties_give(tb_translator *t, const tb_properties *properties, tb_json *to);
 
@@ -115,28 +117,36 @@ tb_tileset_use tb_tiled_use_tileset(tb_translator *t, const tb_json *json);
 /* Reads the file that a string names. NULL once reported. */
 const tb_json *tb_tiled_read(tb_translator *t, const tb_json *name, const char *path);
 /* `use` is a template's tileset, or NULL for the map's. False once reported. */
-bool tb_tiled_find_tile(tb_translator *t, const tb_tileset_use *use, uint32_t gid, const tb_json *where, tb_tile *out);
+bool tb_tiled_find_tile(tb_translator *t, const tb_tileset_use *use, uint32_t gid,
+                        const tb_json *where, tb_tile *out);
 /* Fills in a sprite that shows the tile at `size`, with its centre moved by `shift`. */
-void tb_tiled_put_sprite(tb_translator *t, tb_json *sprite, const tb_tile *tile, tb_vec size, tb_vec shift, tb_color tint);
+void tb_tiled_put_sprite(tb_translator *t, tb_json *sprite, const tb_tile *tile, tb_vec size,
+                         tb_vec shift, tb_color tint);
 /* The filter, the tint and the colour key, for the image that `owner` names. */
 void tb_tiled_put_finish(tb_translator *t, tb_json *sprite, const tb_json *owner, tb_color tint);
 
 /* ---- shapes.c ---- */
 
 /* Gives `body` the type, the size and the place of an object that is no tile. */
-void tb_tiled_put_shape(tb_translator *t, tb_json *body, tb_json *options, const tb_json *object, bool collides);
+void tb_tiled_put_shape(tb_translator *t, tb_json *body, tb_json *options, const tb_json *object,
+                        bool collides);
 bool tb_tiled_has_shapes(const tb_tile *tile);
 /* Gives `body` the shape of a tile that is drawn at `size`, but no place. Returns where its centre
  * is from the picture's. */
-tb_vec tb_tiled_put_tile_shape(tb_translator *t, tb_json *body, tb_properties *properties, const tb_tile *tile, tb_vec size);
+tb_vec tb_tiled_put_tile_shape(tb_translator *t, tb_json *body, tb_properties *properties,
+                               const tb_tile *tile, tb_vec size);
 
 /* ---- cells.c, tile_layer.c and objects.c ---- */
 
 /* The gids of a layer or of one of its chunks. False once reported. */
-bool tb_tiled_read_cells(tb_translator *t, const tb_json *layer, const tb_json *chunk, int count, tb_ints *out);
-void tb_tiled_put_tiles(tb_translator *t, tb_json *composite, tb_json *scenery, const tb_json *layer, const tb_inherited *from);
-void tb_tiled_put_objects(tb_translator *t, tb_json *composite, const tb_json *layer, const tb_inherited *from);
+bool tb_tiled_read_cells(tb_translator *t, const tb_json *layer, const tb_json *chunk, int count,
+                         tb_ints *out);
+void tb_tiled_put_tiles(tb_translator *t, tb_json *composite, tb_json *scenery,
+                        const tb_json *layer, const tb_inherited *from);
+void tb_tiled_put_objects(tb_translator *t, tb_json *composite, const tb_json *layer,
+                          const tb_inherited *from);
 /* Completes a body's options, and returns its `render`. */
-tb_json *tb_tiled_put_options(tb_translator *t, tb_json *body, const tb_properties *properties, const tb_inherited *from, int layer);
+tb_json *tb_tiled_put_options(tb_translator *t, tb_json *body, const tb_properties *properties,
+                              const tb_inherited *from, int layer);
 /* Counts bodies to come. False, having stopped, if they are too many. */
 bool tb_tiled_make_room(tb_translator *t, int bodies, const tb_json *where);

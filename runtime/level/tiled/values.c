@@ -6,14 +6,18 @@
 
 double tb_tiled_number(tb_translator *t, const tb_json *object, const char *key, double otherwise) {
     const tb_json *value = tb_json_member(object, key);
-    if (value) tb_read_value(t->sources, value, &(tb_field){key, TB_FIELD_NUMBER, .min = -0x1p32, .max = 0x1p32}, &otherwise);
+    if (value)
+        tb_read_value(t->sources, value,
+                      &(tb_field){key, TB_FIELD_NUMBER, .min = -0x1p32, .max = 0x1p32}, &otherwise);
     return otherwise;
 }
 
 int tb_tiled_integer(tb_translator *t, const tb_json *object, const char *key, int min, int max) {
     const tb_json *value = tb_json_member(object, key);
     int number = tb_maxi(min, 0);
-    if (value) tb_read_value(t->sources, value, &(tb_field){key, TB_FIELD_INTEGER, .min = min, .max = max}, &number);
+    if (value)
+        tb_read_value(t->sources, value, &(tb_field){key, TB_FIELD_INTEGER, .min = min, .max = max},
+                      &number);
     if (!value && min > 0) tb_error_at(t->sources, object, "this needs a \"%s\"", key);
     return number;
 }
@@ -22,13 +26,16 @@ bool tb_tiled_flag(tb_translator *t, const tb_json *object, const char *key, boo
     const tb_json *value = tb_json_member(object, key);
     const char *text = tb_json_string(value);
     if (text && (strcmp(text, "0") == 0 || strcmp(text, "1") == 0)) return text[0] == '1';
-    if (value) tb_read_value(t->sources, value, &(tb_field){key, .kind = TB_FIELD_BOOL}, &otherwise);
+    if (value)
+        tb_read_value(t->sources, value, &(tb_field){key, .kind = TB_FIELD_BOOL}, &otherwise);
     return otherwise;
 }
 
 const char *tb_tiled_string(tb_translator *t, const tb_json *object, const char *key) {
     const tb_json *value = tb_json_member(object, key);
-    return value && tb_read_expect(t->sources, value, TB_JSON_STRING, "a string") ? tb_json_string(value) : "";
+    return value && tb_read_expect(t->sources, value, TB_JSON_STRING, "a string")
+               ? tb_json_string(value)
+               : "";
 }
 
 /* Tiled puts the alpha first, and may leave out the #. */
@@ -37,11 +44,14 @@ tb_color tb_tiled_color(tb_translator *t, const tb_json *value, tb_color otherwi
     const char *digits = tb_json_string(value) + (tb_json_string(value)[0] == '#');
     size_t length = strlen(digits);
     if ((length != 6 && length != 8) || strspn(digits, "0123456789abcdefABCDEF") != length) {
-        if (length) tb_error_at(t->sources, value, "must be a colour, #RRGGBB or #AARRGGBB, got \"%.40s\"", digits);
+        if (length)
+            tb_error_at(t->sources, value, "must be a colour, #RRGGBB or #AARRGGBB, got \"%.40s\"",
+                        digits);
         return otherwise;
     }
     unsigned long bits = strtoul(digits, NULL, 16);
-    return (tb_color){(uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits, length == 6 ? 255 : (uint8_t)(bits >> 24)};
+    return (tb_color){(uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits,
+                      length == 6 ? 255 : (uint8_t)(bits >> 24)};
 }
 
 static tb_json *put(tb_json *to, const char *key, tb_json *value) {
@@ -65,7 +75,10 @@ void tb_put_string(tb_translator *t, tb_json *to, const char *key, const char *s
 }
 
 void tb_put_color(tb_translator *t, tb_json *to, const char *key, tb_color c) {
-    tb_put_string(t, to, key, tb_document_format(t->document, c.a == 255 ? "#%02x%02x%02x" : "#%02x%02x%02x%02x", c.r, c.g, c.b, c.a));
+    tb_put_string(t, to, key,
+                  tb_document_format(t->document,
+                                     c.a == 255 ? "#%02x%02x%02x" : "#%02x%02x%02x%02x", c.r, c.g,
+                                     c.b, c.a));
 }
 
 void tb_put_point(tb_translator *t, tb_json *to, const char *key, tb_vec point) {
@@ -76,7 +89,8 @@ void tb_put_point(tb_translator *t, tb_json *to, const char *key, tb_vec point) 
 
 tb_json *tb_put_group(tb_translator *t, tb_json *to, const char *key) {
     tb_json *group = tb_json_find(to, key);
-    return tb_json_is(group, TB_JSON_OBJECT) ? tb_json_own(t->document, group) : tb_put_new(t, to, key, TB_JSON_OBJECT);
+    return tb_json_is(group, TB_JSON_OBJECT) ? tb_json_own(t->document, group)
+                                             : tb_put_new(t, to, key, TB_JSON_OBJECT);
 }
 
 void tb_put_layer(tb_translator *t, tb_json *to, int layer) {

@@ -9,11 +9,14 @@ static const char *name_of(const tb_json *element) {
     return name ? name : "";
 }
 
-static bool is(const tb_json *element, const char *name) { return strcmp(name_of(element), name) == 0; }
+static bool is(const tb_json *element, const char *name) {
+    return strcmp(name_of(element), name) == 0;
+}
 
 #define EACH_CHILD(child, element) TB_EACH_ITEM (child, tb_json_find(element, TB_XML_CHILDREN))
 
-static void copy_as(tb_translator *t, tb_json *to, const char *key, const tb_json *element, const char *attribute) {
+static void copy_as(tb_translator *t, tb_json *to, const char *key, const tb_json *element,
+                    const char *attribute) {
     tb_json_put(to, key, tb_json_copy(t->document, tb_json_find(element, attribute)));
 }
 
@@ -28,7 +31,8 @@ static tb_json *attributes_of(tb_translator *t, const tb_json *element) {
 
 static void add_to_list(tb_translator *t, tb_json *to, const char *key, tb_json *item) {
     tb_json *list = tb_json_find(to, key);
-    tb_json_append(tb_json_is(list, TB_JSON_LIST) ? list : tb_put_new(t, to, key, TB_JSON_LIST), NULL, item);
+    tb_json_append(tb_json_is(list, TB_JSON_LIST) ? list : tb_put_new(t, to, key, TB_JSON_LIST),
+                   NULL, item);
 }
 
 static tb_json *convert_property(tb_translator *t, const tb_json *element) {
@@ -36,19 +40,25 @@ static tb_json *convert_property(tb_translator *t, const tb_json *element) {
     const char *type = tb_tiled_string(t, property, "type");
     if (strcmp(type, "bool") == 0) {
         tb_put_bool(t, property, "value", tb_tiled_flag(t, property, "value", false));
-    } else if (strcmp(type, "int") == 0 || strcmp(type, "float") == 0 || strcmp(type, "object") == 0) {
+    } else if (strcmp(type, "int") == 0 || strcmp(type, "float") == 0 ||
+               strcmp(type, "object") == 0) {
         double number = 0;
         const tb_json *value = tb_json_member(property, "value");
-        if (value) tb_read_value(t->sources, value, &(tb_field){"value", TB_FIELD_NUMBER, .min = -1e308, .max = 1e308}, &number);
+        if (value)
+            tb_read_value(t->sources, value,
+                          &(tb_field){"value", TB_FIELD_NUMBER, .min = -1e308, .max = 1e308},
+                          &number);
         tb_put_number(t, property, "value", number);
     } else if (strcmp(type, "list") == 0) {
         tb_json *items = tb_put_new(t, property, "value", TB_JSON_LIST);
-        EACH_CHILD(item, element) tb_json_append(items, NULL, convert_property(t, item));
+        EACH_CHILD (item, element) tb_json_append(items, NULL, convert_property(t, item));
     } else if (strcmp(type, "class") == 0) {
         tb_json *members = tb_put_new(t, property, "value", TB_JSON_OBJECT);
-        EACH_CHILD(group, element)
-        EACH_CHILD(member, group)
-            tb_json_append(members, tb_tiled_string(t, member, "name"), tb_json_copy(t->document, tb_json_find(convert_property(t, member), "value")));
+        EACH_CHILD (group, element)
+            EACH_CHILD (member, group)
+                tb_json_append(
+                    members, tb_tiled_string(t, member, "name"),
+                    tb_json_copy(t->document, tb_json_find(convert_property(t, member), "value")));
     } else if (!tb_json_find(property, "value")) {
         tb_put_string(t, property, "value", tb_tiled_string(t, element, TB_XML_TEXT));
     }
@@ -70,9 +80,11 @@ static void convert_points(tb_translator *t, tb_json *to, const tb_json *element
 
 static void convert_cells(tb_translator *t, tb_json *to, const tb_json *element) {
     if (tb_json_find(element, TB_XML_TEXT)) copy_as(t, to, "data", element, TB_XML_TEXT);
-    EACH_CHILD(child, element) {
+    EACH_CHILD (child, element) {
         if (is(child, "tile")) {
-            add_to_list(t, to, "data", tb_json_new_number(t->document, tb_tiled_number(t, child, "gid", 0), tb_json_position(child)));
+            add_to_list(t, to, "data",
+                        tb_json_new_number(t->document, tb_tiled_number(t, child, "gid", 0),
+                                           tb_json_position(child)));
         } else if (is(child, "chunk")) {
             tb_json *chunk = attributes_of(t, child);
             convert_cells(t, chunk, child);
@@ -83,10 +95,12 @@ static void convert_cells(tb_translator *t, tb_json *to, const tb_json *element)
 
 static tb_json *convert(tb_translator *t, const tb_json *element);
 
-static void convert_child(tb_translator *t, tb_json *to, const tb_json *parent, const tb_json *child) {
+static void convert_child(tb_translator *t, tb_json *to, const tb_json *parent,
+                          const tb_json *child) {
     const char *name = name_of(child);
     if (is(child, "properties")) {
-        EACH_CHILD(property, child) add_to_list(t, to, "properties", convert_property(t, property));
+        EACH_CHILD (property, child)
+            add_to_list(t, to, "properties", convert_property(t, property));
     } else if (is(child, "image")) {
         copy_as(t, to, "image", child, "source");
         copy_as(t, to, "imagewidth", child, "width");
@@ -101,22 +115,29 @@ static void convert_child(tb_translator *t, tb_json *to, const tb_json *parent, 
     } else if (is(child, "ellipse") || is(child, "point") || is(child, "capsule")) {
         tb_put_bool(t, to, name, true);
     } else if (is(child, "animation")) {
-        EACH_CHILD(frame, child) add_to_list(t, to, "animation", attributes_of(t, frame));
+        EACH_CHILD (frame, child) add_to_list(t, to, "animation", attributes_of(t, frame));
     } else if (is(child, "text")) {
         copy_as(t, tb_json_put(to, "text", attributes_of(t, child)), "text", child, TB_XML_TEXT);
-    } else if (is(child, "tileoffset") || is(parent, "template") || (is(parent, "tile") && is(child, "objectgroup"))) {
+    } else if (is(child, "tileoffset") || is(parent, "template") ||
+               (is(parent, "tile") && is(child, "objectgroup"))) {
         tb_json_put(to, name, convert(t, child));
     } else if (is(child, "tileset") || is(child, "tile") || is(child, "object")) {
-        add_to_list(t, to, is(child, "tileset") ? "tilesets" : is(child, "tile") ? "tiles" : "objects", convert(t, child));
-    } else if (is(child, "layer") || is(child, "objectgroup") || is(child, "imagelayer") || is(child, "group")) {
+        add_to_list(t, to,
+                    is(child, "tileset") ? "tilesets"
+                    : is(child, "tile")  ? "tiles"
+                                         : "objects",
+                    convert(t, child));
+    } else if (is(child, "layer") || is(child, "objectgroup") || is(child, "imagelayer") ||
+               is(child, "group")) {
         add_to_list(t, to, "layers", convert(t, child));
     }
 }
 
 static tb_json *convert(tb_translator *t, const tb_json *element) {
     tb_json *object = attributes_of(t, element);
-    if (!is(element, "object") && !is(element, "tile")) tb_put_string(t, object, "type", is(element, "layer") ? "tilelayer" : name_of(element));
-    EACH_CHILD(child, element) convert_child(t, object, element, child);
+    if (!is(element, "object") && !is(element, "tile"))
+        tb_put_string(t, object, "type", is(element, "layer") ? "tilelayer" : name_of(element));
+    EACH_CHILD (child, element) convert_child(t, object, element, child);
     return object;
 }
 
