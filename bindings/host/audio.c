@@ -123,7 +123,9 @@ static int render_notes(lua_State *L) {
     tb_sound **slot = push_samples(L);
     *slot = tb_synth_render(notes, (int)count, duration);
     if (!*slot) tb_lua_fail(L, "out of memory");
-    return finish_samples(L, *slot);
+    uint32_t hash = 0;
+    for (int64_t i = 0; i < (*slot)->frames; i++) hash = hash * 31 + (uint16_t)(*slot)->samples[i];
+    return finish_samples(L, *slot) + tb_lua_push_number(L, hash >> 1);
 }
 
 /* ---- Voices ---- */

@@ -108,8 +108,12 @@ static int window_fps(lua_State *L) {
     return tb_lua_push_number(L, ms > 0 ? 1000 / ms : 0);
 }
 
-static int restart(lua_State *L) {
-    tb_lua_display(L)->wants_restart = true;
+/* For a game that starts again in the same Lua state. Its images stay. */
+static int reset(lua_State *L) {
+    tb_display *display = tb_lua_display(L);
+    release_settings(&display->settings);
+    display->settings = TB_WINDOW_DEFAULTS;
+    display->has_background = display->painter.pixel_art = false;
     return 0;
 }
 
@@ -131,7 +135,7 @@ void tb_lua_open_display(lua_State *L, tb_display *display) {
         tb_lua_set_functions(L, "graphics", graphics[i]);
 
     lua_newtable(L);
-    luaL_register(L, NULL, (const luaL_Reg[]){{"size", window_size}, {"restart", restart}, {0}});
+    luaL_register(L, NULL, (const luaL_Reg[]){{"size", window_size}, {"reset", reset}, {0}});
     luaL_register(L, NULL, tb_lua_frame_natives);
     luaL_register(L, NULL, tb_lua_image_natives);
     tb_lua_set_functions(L, "graphics", tb_lua_sprite_natives);

@@ -24,7 +24,7 @@ typedef struct tb_camera {
 typedef struct tb_display {
     const tb_window *window; /* Borrowed. It may be closed. */
     tb_window_settings settings;
-    bool settings_changed, wants_restart;
+    bool settings_changed;
     bool has_background;
     tb_color background;
     tb_camera camera;

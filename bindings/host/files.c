@@ -31,7 +31,7 @@ static void put_string(lua_State *L, const char *key, const char *string) {
 /* ---- Files ---- */
 
 static int read_file(lua_State *L) {
-    const tb_reader *reader = &files_of(L)->reader;
+    const tb_reader *reader = &tb_lua_state_of(L)->reader; /* It may keep a history. */
     tb_error err;
     tb_text *text TB_SCOPED(tb_text_drop) = reader->read(reader, luaL_checkstring(L, 1), &err);
     if (!text) return push_failure(L, &err);
@@ -120,6 +120,11 @@ static int use_mods(lua_State *L) {
     return push_outcome(L, tb_game_files_use(files_of(L), names, count, &err), &err);
 }
 
+static int add_mod(lua_State *L) {
+    lua_pushboolean(L, tb_game_files_add_mod(files_of(L), luaL_checkstring(L, 1)));
+    return 1;
+}
+
 static int reload_mods(lua_State *L) {
     lua_pushboolean(L, tb_game_files_reload(files_of(L)));
     return 1;
@@ -134,6 +139,7 @@ void tb_lua_open_files(lua_State *L, tb_game_files *files) {
                                          {"mods", list_mods},
                                          {"switchMod", switch_mod},
                                          {"useMods", use_mods},
+{"addMod", add_mod},
                                          {"reloadMods", reload_mods},
                                          {0}};
     tb_lua_state_of(L)->reader = files->reader;

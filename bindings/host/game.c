@@ -2,6 +2,7 @@
  * drawn between the last two steps. */
 #include "host/game.h"
 
+#include "app/history.h"
 #include "core/clock.h"
 #include "host/display.h"
 #include "host/files.h"
@@ -24,7 +25,7 @@ enum { STEPS_WITH_NO_DISPLAY = 300 };
 #define SCREENSHOT_WITH_NO_DISPLAY "screenshot.png"
 
 /* These stay at the bottom of the stack. */
-enum { ERROR_HANDLER = 1, GAME_MODULE };
+enum { ERROR_HANDLER = 1, SESSION };
 
 typedef struct game {
     tb_command command;
@@ -34,6 +35,9 @@ typedef struct game {
     tb_window window;
     tb_display display;
     long steps;
+    bool has_tools, watches, is_ending;
+    double speed;  /* Of the game's time; 0 while a tool holds it. */
+    double behind; /* Milliseconds of that time which have had no step yet. */
 } game;
 
 static lua_State *running;
@@ -49,32 +53,44 @@ static void notice_interrupt(void) {
     if (running) lua_sethook(running, stop_script, LUA_MASKCOUNT, 1);
 }
 
-static int add_traceback(lua_State *L) {
-    lua_sethook(L, NULL, 0, 0);
-    if (!lua_isstring(L, 1) && !(luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1)))
-        lua_pushfstring(L, "an error was raised with %s in place of a message",
-                        tb_lua_type_name(L, 1));
-    luaL_traceback(L, L, lua_tostring(L, -1), 1);
-    return 1;
-}
-
 static bool fail(const char *subject, const char *message) {
     fprintf(stderr, "%s: error: %s\n", subject, message);
     return false;
 }
 
-/* Calls what is on the stack, above the fixed slots. */
-static bool call(game *g) {
-    if (lua_pcall(g->L, lua_gettop(g->L) - GAME_MODULE - 1, 0, ERROR_HANDLER) == 0) return true;
-    const char *message = lua_tostring(g->L, -1);
-    tb_print_script_error(message ? message : "the error could not be described");
-    lua_settop(g->L, GAME_MODULE);
-    return false;
+/* Calls what is on the stack, above the fixed slots. `result` may be NULL; it gets what is
+ * returned, with true as 1, unless that is nil or false. */
+static bool call(game *g, double *result) {
+    lua_State *L = g->L;
+    bool ok = lua_pcall(L, lua_gettop(L) - SESSION - 1, 1, ERROR_HANDLER) == 0;
+    if (!ok)
+        tb_print_script_error(lua_isstring(L, -1) ? lua_tostring(L, -1)
+                                                  : "the error could not be described");
+    else if (result && lua_toboolean(L, -1))
+        *result = lua_isnumber(L, -1) ? lua_tonumber(L, -1) : 1;
+    lua_settop(L, SESSION);
+    return ok;
 }
 
 static void put_string(lua_State *L, const char *key, const char *value) {
     lua_pushstring(L, value);
     lua_setfield(L, -2, key);
+}
+
+static void put_tools(lua_State *L, const game *g) {
+    const tb_command *command = &g->command;
+    put_string(L, "record", command->record);
+    put_string(L, "replay", command->replay);
+    tb_lua_put_bool(L, "tools", g->has_tools);
+    tb_lua_put_bool(L, "watch", g->watches);
+    tb_lua_put_bool(L, "hasLimit", command->steps >= 0);
+    /* A run that has an end of its own is likely a script's, which must not wait for a person. */
+    tb_lua_put_bool(L, "waits",
+                    g->watches && (command->watch || (command->steps < 0 && !command->replay)));
+    tb_lua_put_bool(L, "repeats", g->watches && command->watch && command->replay);
+    if (!g->host.carried) return;
+    lua_pushlstring(L, g->host.carried->chars, (size_t)g->host.carried->length);
+    lua_setfield(L, -2, "carried");
 }
 
 static void push_launch(lua_State *L, const game *g) {
@@ -83,6 +99,7 @@ static void push_launch(lua_State *L, const game *g) {
     put_string(L, g->files.is_level ? "level" : "script", g->files.entry);
     tb_lua_put_bool(L, "headless", command->headless);
     tb_lua_put_bool(L, "test", command->verb == TB_TEST);
+    put_tools(L, g);
     tb_lua_put_number(L, "seed",
                       command->seed >= 0  ? (double)command->seed
                       : command->headless ? 0
@@ -95,7 +112,7 @@ static void push_launch(lua_State *L, const game *g) {
     lua_setfield(L, -2, "args");
 }
 
-/* Returns the game module, and the function and argument that start it. */
+/* Returns the session module, and the function and argument that start it. */
 static int open_everything(lua_State *L) {
     game *g = lua_touserdata(L, 1);
     luaL_openlibs(L);
@@ -103,24 +120,26 @@ static int open_everything(lua_State *L) {
     tb_lua_set_loader(L, "tumble");
     tb_lua_require(L, "tumble");
     tb_lua_open_files(L, &g->files);
+    if (g->watches) tb_history_wrap(&tb_lua_state_of(L)->reader);
     tb_lua_open_display(L, &g->display);
     tb_lua_state_of(L)->threads = g->command.threads > 0 ? (int)g->command.threads : 0;
     tb_lua_open_host(L, &g->host);
-    tb_lua_require(L, "tumble.host.game");
+    tb_lua_require(L, "tumble.host.session");
     lua_getfield(L, -1, "start");
     push_launch(L, g);
     return 3;
 }
 
 static bool start(game *g) {
+    g->host.restarting = false;
     tb_display_init(&g->display, &g->window, &g->files.reader);
     lua_State *L = running = g->L = luaL_newstate();
     if (!L) return fail("tumble", "out of memory");
-    lua_pushcfunction(L, add_traceback);
+    lua_pushcfunction(L, tb_lua_add_traceback);
     lua_pushcfunction(L, open_everything);
     lua_pushlightuserdata(L, g);
     return (lua_pcall(L, 1, 3, ERROR_HANDLER) == 0 || fail("tumble", lua_tostring(L, -1))) &&
-           call(g);
+           call(g, NULL);
 }
 
 /* Leaves the window open. */
@@ -135,65 +154,94 @@ static bool is_over(const game *g) {
     return g->host.quitting || g->steps == g->command.steps || tb_interrupt_status();
 }
 
-static bool step(game *g) {
-    if (g->display.wants_restart) {
+/* Lets the tools see the input and the saved files, and say how fast the game goes. */
+static bool run_tools(game *g) {
+    for (;;) {
+        lua_getfield(g->L, SESSION, "frame");
+        if (!call(g, &g->speed)) return false;
+        if (!g->host.restarting) return true;
         stop(g);
         if (!start(g)) return false;
+        if (is_over(g)) return true;
     }
-    g->steps++;
+}
+
+static bool step(game *g) {
+    double held = 0;
     tb_input_begin_step(&g->host.input);
-    lua_getfield(g->L, GAME_MODULE, "step");
-    return call(g);
+    lua_getfield(g->L, SESSION, "step");
+    bool ok = call(g, &held);
+    g->steps += held == 0;
+    return ok;
+}
+
+/* Takes the steps that are due in `elapsed` ms, and leaves the part of one that is over. */
+static bool catch_up(game *g, double elapsed) {
+    if (g->has_tools && !run_tools(g)) return false;
+    /* A game that asks for few frames needs more steps in each. */
+    double frame = g->display.settings.max_fps > 0 ? 1000 / g->display.settings.max_fps : 0;
+    double most = tb_max(MOST_STEPS_A_FRAME * TB_STEP_MS, frame + 2 * TB_STEP_MS);
+    g->behind = tb_min(g->behind + elapsed * g->speed, most);
+    for (; g->speed > 0 && g->behind >= TB_STEP_MS && !is_over(g); g->behind -= TB_STEP_MS)
+        if (!step(g)) return false;
+    return true;
 }
 
 static bool draw(game *g, tb_device *output, double density, double blend) {
     g->display.output = output;
     g->display.density = density;
-    lua_getfield(g->L, GAME_MODULE, "draw");
+    lua_getfield(g->L, SESSION, "draw");
     lua_pushnumber(g->L, blend);
-    bool ok = call(g);
+    lua_pushboolean(g->L, g->is_ending);
+    bool ok = call(g, NULL);
     g->display.output = NULL;
     tb_lua_state_of(g->L)->blend = 1;
     return ok;
 }
 
-static bool play_frame(game *g, double *behind) {
-    tb_window *window = &g->window;
+static bool show_window(game *g) {
     tb_error err;
-    if (g->display.settings_changed && !tb_window_show(window, &g->display.settings, &err))
+    if (g->display.settings_changed && !tb_window_show(&g->window, &g->display.settings, &err))
         return fail("tumble", err.message);
     g->display.settings_changed = false;
+    return true;
+}
+
+static bool play_frame(game *g, double elapsed) {
+    tb_window *window = &g->window;
+    if (!show_window(g)) return false;
     tb_view pointer = tb_window_pointer_view(window, &g->display.settings);
     g->host.quitting |= !tb_events_poll(&g->host.input, pointer.scale, pointer.offset);
-    for (; *behind >= TB_STEP_MS && !is_over(g); *behind -= TB_STEP_MS)
-        if (!step(g)) return false;
+    if (!catch_up(g, elapsed)) return false;
+    tb_error err;
     tb_device *output = tb_window_begin(window, &err);
     if (!output) return fail("tumble", err.message);
-    if (!draw(g, output, tb_window_density(window), tb_min(*behind / TB_STEP_MS, 1))) return false;
+    double blend = g->speed > 0 ? tb_min(g->behind / TB_STEP_MS, 1) : 1;
+    if (!draw(g, output, tb_window_density(window), blend)) return false;
     tb_window_present(window);
+    tb_window_wait(window, &g->display.settings);
     return true;
 }
 
-/* A game that asks for few frames needs more steps in each. */
-static double most_behind(const tb_window_settings *settings) {
-    double frame = settings->max_fps > 0 ? 1000 / settings->max_fps : 0;
-    return tb_max(MOST_STEPS_A_FRAME * TB_STEP_MS, frame + 2 * TB_STEP_MS);
+static bool play_paced(game *g, double elapsed) {
+    if (!catch_up(g, elapsed)) return false;
+    double spare = g->speed > 0 ? tb_clamp(TB_STEP_MS - g->behind, 1, TB_STEP_MS) : TB_STEP_MS / 2;
+    if (!is_over(g)) usleep((useconds_t)(1000 * spare));
+    return true;
 }
 
-static bool play_in_window(game *g) {
-    for (double behind = TB_STEP_MS, last = 0; !is_over(g);) {
-        if (!play_frame(g, &behind)) return false;
-        tb_window_wait(&g->window, &g->display.settings);
+static bool play(game *g) {
+    g->behind = TB_STEP_MS;
+    for (double elapsed = 0, last = 0; !is_over(g);) {
+        if (g->command.headless && !g->has_tools) {
+            if (!step(g)) return false;
+            continue;
+        }
+        if (!(g->command.headless ? play_paced : play_frame)(g, elapsed)) return false;
         double now = tb_clock_ms();
-        if (last > 0) behind = tb_min(behind + now - last, most_behind(&g->display.settings));
+        elapsed = last > 0 ? now - last : 0; /* The first frame opens the window, which is slow. */
         last = now;
     }
-    return true;
-}
-
-static bool play_headless(game *g) {
-    while (!is_over(g))
-        if (!step(g)) return false;
     return true;
 }
 
@@ -224,7 +272,7 @@ static bool do_without_display(tb_command *command, const char *reason) {
 }
 
 int tb_run_game(const tb_command *command) {
-    game g = {.command = *command};
+    game g = {.command = *command, .speed = 1};
     if (!tb_game_files_open(&g.files, command)) return TB_EXIT_FAILED;
     setvbuf(stdout, NULL, _IOLBF, 0); /* So that nothing printed is lost if we are cut short. */
     tb_interrupt_install(notice_interrupt);
@@ -232,14 +280,26 @@ int tb_run_game(const tb_command *command) {
     bool unasked =
         !command->headless && !tb_display_open(&err) && do_without_display(&g.command, err.message);
 
-    bool ok = start(&g) && (g.command.headless ? play_headless(&g) : play_in_window(&g));
+    g.has_tools = !g.files.is_zip && (!g.command.headless || command->watch);
+    if (command->watch && g.files.is_zip) fputs("tumble: warning: a packed game cannot be watched\n", stderr);
+    g.watches = g.has_tools && !command->no_watch;
+    bool ok = start(&g) && play(&g);
+    g.is_ending = true;
     if (ok && g.command.screenshot && !tb_interrupt_status())
         ok = take_screenshot(&g, g.command.screenshot);
     char here[TB_PATH_SIZE];
     if (ok && unasked && getcwd(here, sizeof here))
         fprintf(stderr, "tumble: wrote a screenshot to %s/%s\n", here, g.command.screenshot);
+    double status = g.host.status;
+    if (ok && !tb_interrupt_status()) {
+        lua_getfield(g.L, SESSION, "finish");
+        ok = call(&g, &status);
+    }
     stop(&g);
+    tb_text_release(g.host.carried);
+    tb_watch_release(&g.host.watch);
+    tb_history_clear();
     if (!g.command.headless) tb_window_close(&g.window);
     tb_game_files_close(&g.files);
-    return tb_interrupt_status() ? tb_interrupt_status() : ok ? g.host.status : TB_EXIT_FAILED;
+    return tb_interrupt_status() ? tb_interrupt_status() : ok ? (int)status : TB_EXIT_FAILED;
 }

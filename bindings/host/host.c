@@ -1,6 +1,8 @@
 /* tumble.quit, and what the host's scripts are built on. */
 #include "host/host.h"
 
+#include "host/script_error.h"
+#include "support/proxy.h"
 #include "support/scripts.h"
 
 #define HOST_KEY "tumble.host"
@@ -22,9 +24,21 @@ static int quit(lua_State *L) {
     return 0;
 }
 
-/* So that a game started again in this Lua state numbers its objects as it did the first time. */
-static int reset_ids(lua_State *L) {
-    tb_lua_state_of(L)->ids = (tb_ids){0};
+/* The last id that an object was given. With an argument, it sets that. */
+static int last_id(lua_State *L) {
+    tb_ids *ids = &tb_lua_state_of(L)->ids;
+    if (!lua_isnoneornil(L, 1)) ids->last = tb_lua_check_range(L, 1, "id", 0, 0x1p53);
+    return tb_lua_push_number(L, ids->last);
+}
+
+static int handlers_of(lua_State *L) {
+    tb_lua_check_any(L, 1);
+    tb_lua_get_slot(L, 1, TB_SLOT_HANDLERS);
+    return 1;
+}
+
+static int print_error(lua_State *L) {
+    tb_print_script_error(luaL_checkstring(L, 1));
     return 0;
 }
 
@@ -36,7 +50,13 @@ void tb_lua_open_host(lua_State *L, tb_host *host) {
     tb_lua_set_functions(L, "tumble", (const luaL_Reg[]){{"quit", quit}, {0}});
 
     lua_newtable(L);
-    tb_lua_set_functions(L, "host", (const luaL_Reg[]){{"resetIds", reset_ids}, {0}});
+    static const luaL_Reg functions[] = {{"lastId", last_id},
+                                         {"handlersOf", handlers_of},
+                                         {"printError", print_error},
+                                         {"traceback", tb_lua_add_traceback},
+                                         {0}};
+    tb_lua_set_functions(L, "host", functions);
+    tb_lua_open_tools(L);
     tb_lua_open_input(L);
     tb_lua_open_audio(L);
     tb_lua_open_storage(L);

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "input/input.h"
+#include "platform/watch.h"
 #include "support/options.h"
 
-/* All zeros is a new one. */
+/* All zeros is a new one. It outlasts the Lua state, which a restart replaces. */
 typedef struct tb_host {
     tb_input input;
     bool quitting;
     int status;
+    bool restarting;
+    tb_text *carried; /* What one Lua state leaves for the next. May be NULL. */
+    tb_watch watch;
 } tb_host;
 
 tb_host *tb_lua_host(lua_State *L);
@@ -19,3 +23,4 @@ void tb_lua_open_host(lua_State *L, tb_host *host);
 void tb_lua_open_input(lua_State *L);
 void tb_lua_open_audio(lua_State *L);
 void tb_lua_open_storage(lua_State *L);
+void tb_lua_open_tools(lua_State *L);

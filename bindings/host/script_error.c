@@ -1,8 +1,19 @@
 #include "host/script_error.h"
 
+#include "support/values.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+
+int tb_lua_add_traceback(lua_State *L) {
+    lua_sethook(L, NULL, 0, 0);
+    if (!lua_isstring(L, 1) && !(luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1)))
+        lua_pushfstring(L, "an error was raised with %s in place of a message",
+                        tb_lua_type_name(L, 1));
+    luaL_traceback(L, L, lua_tostring(L, -1), 1);
+    return 1;
+}
 
 /* Where the message proper starts after a leading "file:line: ", or 0. */
 static size_t after_place(const char *line, size_t length) {
@@ -14,7 +25,8 @@ static size_t after_place(const char *line, size_t length) {
 }
 
 static bool is_host_frame(const char *line) {
-    return strncmp(line, "\ttumble/host/", 13) == 0 || strncmp(line, "\t[C]: at 0x", 11) == 0;
+    return strncmp(line, "\ttumble/host/", 13) == 0 || strncmp(line, "\t[C]: at 0x", 11) == 0 ||
+           strncmp(line, "\t[C]: in function 'xpcall'", 26) == 0;
 }
 
 void tb_print_script_error(const char *message) {

@@ -141,6 +141,15 @@ static void replace_list(lua_State *L, bool add) {
     lua_settop(L, name - 1);
 }
 
+/* Live reload listens in, so as not to add a file's handlers twice. */
+static void tell_listener(lua_State *L) {
+    tb_lua_push_table(L, TB_LUA_NATIVE);
+    lua_getfield(L, -1, "onHandler");
+    if (!lua_isfunction(L, -1)) return;
+    for (int i = SOURCE; i <= CALLBACK; i++) lua_pushvalue(L, i);
+    lua_call(L, CALLBACK, 0);
+}
+
 static int events_on(lua_State *L) {
     check_source(L);
     const char *names = tb_lua_check_string(L, NAMES, "eventNames");
@@ -154,6 +163,7 @@ static int events_on(lua_State *L) {
         replace_list(L, true);
     }
     update_listening(L);
+    tell_listener(L);
     lua_settop(L, CALLBACK);
     return 1;
 }

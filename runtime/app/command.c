@@ -28,6 +28,10 @@ static const flag flags[] = {
     {"--seed", FOR(TB_RUN), NUMBER, offsetof(tb_command, seed), 0, 1L << 53},
     {"--threads", FOR(TB_RUN) | FOR(TB_SIMULATE) | FOR(TB_TEST), NUMBER,
      offsetof(tb_command, threads), 1, TB_MAX_THREADS},
+    {"--watch", FOR(TB_RUN), SWITCH, .offset = offsetof(tb_command, watch)},
+    {"--no-watch", FOR(TB_RUN), SWITCH, .offset = offsetof(tb_command, no_watch)},
+    {"--record", FOR(TB_RUN), TEXT, .offset = offsetof(tb_command, record)},
+    {"--replay", FOR(TB_RUN), TEXT, .offset = offsetof(tb_command, replay)},
     {"--strict", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, strict)},
     {"--print", FOR(TB_CHECK), SWITCH, .offset = offsetof(tb_command, print)},
     {"--save", FOR(TB_SIMULATE), TEXT, .offset = offsetof(tb_command, save)},
@@ -45,6 +49,9 @@ void tb_command_print_help(FILE *to) {
           "      --screenshot FILE.png      save the last frame\n"
           "      --seed N                   seed the random numbers\n"
           "      --threads N                threads for the physics\n"
+          "      --watch, --no-watch        reload files as they are saved (default: in a window)\n"
+          "      --record FILE              write down the run, so that it can be replayed\n"
+          "      --replay FILE              play a recording; with --watch, again on each save\n"
           "      --mod DIR                  add a mod: a folder, a zip or an installed mod's name\n"
           "      --no-mods                  leave out all mods but those of --mod\n"
           "  tumble check LEVEL...          report what is wrong with levels, mods or whole games\n"
@@ -125,6 +132,14 @@ static bool check_paths(const tb_command *command, bool verb_given, tb_error *er
            TB_FAIL(err, "\"simulate\" needs --steps");
 }
 
+static bool check_flags(const tb_command *command, tb_error *err) {
+    if (command->watch && command->no_watch)
+        return TB_FAIL(err, "--watch does not go with --no-watch");
+    if (command->replay && command->record)
+        return TB_FAIL(err, "--record does not go with --replay");
+    return true;
+}
+
 bool tb_command_parse(int argc, char **argv, tb_command *out, tb_error *err) {
     int verb = argc > 1 ? tb_find_choice(verbs, argv[1]) : -1, at = verb < 0 ? 1 : 2;
     *out = (tb_command){.verb = verb < 0 ? TB_RUN : (tb_verb)verb,
@@ -145,5 +160,5 @@ bool tb_command_parse(int argc, char **argv, tb_command *out, tb_error *err) {
     }
     out->arguments = argv + at + (at < argc);
     out->argument_count = at < argc ? argc - at - 1 : 0;
-    return check_paths(out, verb >= 0, err);
+    return check_paths(out, verb >= 0, err) && check_flags(out, err);
 }

@@ -36,7 +36,8 @@ typedef struct tb_command {
     char **paths, **arguments; /* The arguments are what follows "--". */
     int path_count, argument_count;
     bool headless, strict;
-    const char *screenshot;
+    bool watch, no_watch;
+    const char *screenshot, *record, *replay;
     bool print;
     const char *save;
     tb_mod_choice mods;

@@ -150,8 +150,7 @@ static tb_mod *find_named(const tb_game_files *files, const char *name, tb_error
     return tb_mods_find(&files->mods, name);
 }
 
-/* `given` is a path, or else the name of a mod that is installed. */
-static bool add_given_mod(tb_game_files *files, const char *given) {
+bool tb_game_files_add_mod(tb_game_files *files, const char *given) {
     tb_error err, missing;
     tb_mod *mod = find_named(files, given, &missing);
     if (!mod || strchr(given, '/')) {
@@ -176,7 +175,7 @@ static bool gather(tb_game_files *files) {
     if (own.confined && !find_installed_mods(files)) return fail(files->path, "out of memory");
     if (!files->choice.only_given) tb_switches_load(&files->player, &files->mods, stderr);
     for (int i = 0; i < files->choice.given.count; i++)
-        if (!add_given_mod(files, files->choice.given.items[i])) return false;
+        if (!tb_game_files_add_mod(files, files->choice.given.items[i])) return false;
     return true;
 }
 

@@ -36,5 +36,8 @@ bool tb_game_files_reload(tb_game_files *files);
 /* Takes effect at once. With `lasting`, it is also the player's choice from now on. */
 bool tb_game_files_switch(tb_game_files *files, const char *mod, bool on, bool lasting,
                           tb_error *err);
+/* Wants one more, from the next time that they are arranged. `given` is a path, or else the name of
+ * a mod that is installed. */
+bool tb_game_files_add_mod(tb_game_files *files, const char *given);
 /* Wants just these, in this order. */
 bool tb_game_files_use(tb_game_files *files, const char *const *mods, int count, tb_error *err);

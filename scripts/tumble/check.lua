@@ -2,6 +2,8 @@
 -- function's name, then the argument's number, name and value.
 local native = require("tumble.native")
 
+local pairs = pairs -- A game that is being recorded gets a slower one.
+
 local check = {}
 
 ---@param value any

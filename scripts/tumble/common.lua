@@ -20,6 +20,13 @@ function Common.seed(seed)
 end
 Common.seed(0)
 
+---@param new? number
+---@return number
+function native.commonState(new)
+  state = new or state
+  return state
+end
+
 ---@param min? number Default 0.
 ---@param max? number Default 1.
 ---@return number

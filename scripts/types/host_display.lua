@@ -3,7 +3,8 @@
 
 ---@class tumble.HostDisplay
 ---@field size fun(): integer, integer
----@field restart fun() Before the next step, closes this Lua state and starts the game in a new one. The window stays.
+---@field reset fun() Puts back the window's settings and the background, for a game that starts again in this Lua state.
+---@field fingerprint fun(image: tumble.Image): string Equal for canvases with the same pixels, and for a file's images.
 ---@field drawView fun(engine: tumble.Engine, blend: number, steps: number, draw: fun())
 ---@field drawOverlay fun(draw: fun(width: number, height: number))
 ---@field isDrawing fun(): boolean

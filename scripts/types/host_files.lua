@@ -10,6 +10,7 @@
 ---@field mods fun(all: boolean): tumble.Mod[] Those that are active, or all that were found.
 ---@field switchMod fun(name: string, on: boolean, lasting: boolean): boolean?, string?
 ---@field useMods fun(names: string[]): boolean?, string? Wants just these, in this order, for this run.
+---@field addMod fun(location: string): boolean Makes one known, for `useMods`.
 ---@field reloadMods fun(): boolean
 ---@field isZip boolean
 ---@field dataFolder string The player's own, for this game. It may not exist yet.

@@ -22,6 +22,8 @@
 ---@field encodeLevel? fun(level: table, caller: string): string The Lua side sets this and the rest.
 ---@field encodeData? fun(data: any, caller: string): string
 ---@field fillList? fun(list: any[], items: lightuserdata, count: integer): integer
+---@field commonState fun(new?: number): number Of `Common.random`.
+---@field onHandler? fun(source: any, names: string, handler: function) Hears of each `on`.
 ---@field mouse? tumble.Mouse
 local native = {}
 

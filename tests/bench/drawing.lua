@@ -8,17 +8,8 @@ local CASES = {
   { "First frame", "CASE=start" },
 }
 
-local START_XVFB = [[
-  rm -f %s; Xvfb -displayfd 3 -screen 0 1024x768x24 -nolisten tcp -noreset 3>%s >/dev/null 2>&1 & server=$!
-  until [ -s %s ]; do kill -0 $server || exit; sleep 0.05; done; echo $server $(cat %s)]]
-
 return function()
-  local server, display = nil, ""
-  if not os.getenv("DISPLAY") and not os.getenv("WAYLAND_DISPLAY") then
-    local script = START_XVFB:gsub("%%s", function() return M.build .. "/display" end)
-    server, display = M.output(script):match("(%d+) (%d+)")
-    display = "DISPLAY=:" .. assert(display, "Xvfb did not start")
-  end
+  local display, close = M.display()
   M.heading("At 800 by 600", "ms", "LÖVE, ms", "Over LÖVE", "Forced through OpenGL, over LÖVE")
   for _, case in ipairs(CASES) do
     local function contestant(command)
@@ -33,5 +24,5 @@ return function()
       M.medians(5, contestant(game), contestant("love tests/bench/drawing"), contestant("TUMBLE_RENDERER=gpu " .. game))
     M.row(case[1], ours, peer, M.ratio(ours, peer), M.ratio(gpu, peer))
   end
-  if server then M.output("kill " .. server) end
+  close()
 end

@@ -53,6 +53,20 @@ function M.output(command)
   return text
 end
 
+local START_XVFB = [[
+  rm -f %s; Xvfb -displayfd 3 -screen 0 1024x768x24 -nolisten tcp -noreset 3>%s >/dev/null 2>&1 & server=$!
+  until [ -s %s ]; do kill -0 $server || exit; sleep 0.05; done; echo $server $(cat %s)]]
+
+-- Gives what to put before a command so that it has a display, and a function to call afterwards.
+function M.display()
+  if os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY") then
+    return "", function() end
+  end
+  local script = START_XVFB:gsub("%%s", function() return M.build .. "/display" end)
+  local server, number = M.output(script):match("(%d+) (%d+)")
+  return "DISPLAY=:" .. assert(number, "Xvfb did not start"), function() M.output("kill " .. server) end
+end
+
 function M.write(name, text)
   local path = M.build .. "/" .. name
   local file = assert(io.open(path, "w"))

@@ -167,6 +167,8 @@ function benchmarks.load()
   M.row(("%d bodies, %.0f MB"):format(#tumble.Level.parse(text).bodies, #text / 1e6), ours, ours / bare)
 end
 
+benchmarks.reload = require("tests.bench.reload")
+
 function benchmarks.sleep()
   local engine = tumble.Engine.create({ threads = 1 })
   for i = 1, 10000 do
@@ -200,6 +202,8 @@ function benchmarks.memory()
   end
 end
 
-for _, name in ipairs(#arg > 0 and arg or { "step", "scale", "lua", "draw", "tree", "load", "sleep", "memory" }) do
+for _, name in
+  ipairs(#arg > 0 and arg or { "step", "scale", "lua", "draw", "reload", "tree", "load", "sleep", "memory" })
+do
   assert(benchmarks[name], "there is no benchmark called " .. name)()
 end

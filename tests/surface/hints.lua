@@ -49,6 +49,8 @@ return {
     { " stroke$", COLOURS },
     { " background$", COLOURS },
     { "^input", KEYS },
+    { "test%.replay", { "run.rec" } },
+    { "test%.compareScreenshot", { "frame.png" } },
     { "^test", KEYS },
     { "", NAMES },
   },

@@ -37,6 +37,8 @@ function Playground.create(tool)
   folder:write("game/level.json", P.read(root .. "/tests/fixtures/level-v1.json"))
   folder:write("paint.lua", "tumble.window.set({ width = 32, height = 32 })")
   assert(folder:tumble("paint.lua", "--headless", "--steps", "0", "--screenshot", "game/image.png").status == 0)
+  local recording = { "--headless", "--steps", "3", "--record", "game/run.rec", "--screenshot", "game/frame.png" }
+  assert(folder:tumble("game/scene.lua", unpack(recording)).status == 0)
   local variables = ("TUMBLE_ROOT=%s TUMBLE_TOOL=%s"):format(P.quote(root), tool)
   return setmetatable({ folder = folder, variables = variables }, Playground)
 end

@@ -275,5 +275,19 @@ static int resolve(lua_State *L) {
     return 1;
 }
 
+static int fingerprint(lua_State *L) {
+    const tb_image *image = check_self(L);
+    uint32_t hash = 0;
+    for (int i = 0; image->drawn && i < image->width * image->height; i++)
+        hash = hash * 1000003 + image->pixels[i];
+    if (image->drawn)
+        lua_pushfstring(L, "%d by %d, %d", image->width, image->height,
+                        (int)(hash >> 1 ^ (hash & 1)));
+    else
+        lua_pushfstring(L, "file %d", ((const handle *)lua_touserdata(L, 1))->number);
+    return 1;
+}
+
 const luaL_Reg tb_lua_image_functions[] = {{"loadImage", load_image}, {"canvas", canvas}, {0}};
-const luaL_Reg tb_lua_image_natives[] = {{"reload", reload}, {"resolve", resolve}, {0}};
+const luaL_Reg tb_lua_image_natives[] = {
+    {"reload", reload}, {"resolve", resolve}, {"fingerprint", fingerprint}, {0}};

@@ -11,6 +11,7 @@ local voices = require("tumble.host.audio.voice")
 ---@field loop boolean Whether its voices loop unless told otherwise.
 ---@field path? string
 ---@field samples userdata Internal.
+---@field recipe? any Internal. Equal for sounds that are made alike.
 local Sound = {}
 Sound.__index = Sound
 Sound.__metatable = "tumble.sound"
@@ -72,8 +73,9 @@ function audio.load(path) return load("audio.load", check.type("audio.load", 1, 
 ---@param tone tumble.Tone
 ---@return tumble.Sound
 function audio.synth(tone)
-  local samples, duration = require("tumble.host.audio.synth")(tone)
-  return setmetatable({ samples = samples, duration = duration, loop = tone.loop == true }, Sound)
+  local samples, duration, recipe = require("tumble.host.audio.synth")(tone)
+  local sound = { samples = samples, duration = duration, loop = tone.loop == true, recipe = recipe }
+  return setmetatable(sound, Sound)
 end
 
 ---@param sound tumble.Sound|string
@@ -96,6 +98,7 @@ function Sound:play(options) return audio.play(self, options) end
 function audio.playMusic(sound, options)
   local fn, old = "audio.playMusic", audio.music()
   sound, options = checkSound(fn, sound), check.options(fn, 2, options, PLAY_OPTIONS)
+  if voices.isRehearsing then return voices.play(fn, sound, options, true) end
   if old and old.sound == sound then
     old:set({ volume = options.volume, pitch = options.pitch, pan = options.pan, loop = options.loop }):resume()
     return old

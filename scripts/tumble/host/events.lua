@@ -10,9 +10,9 @@
 --   connect            pad, name
 --   disconnect         pad
 --   focus              focused
+--   time               time, which `os.time()` gives from then on; only in recordings
 --
 -- Recordings hold these names, so they may be added to and never changed.
-local controls = require("tumble.host.input.controls")
 local host = require("tumble.host.native")
 
 ---@class tumble.InputEvent
@@ -26,6 +26,7 @@ local host = require("tumble.host.native")
 ---@field value? number
 ---@field name? string
 ---@field focused? boolean
+---@field time? number
 
 local FIELDS = {
   down = { key = "string" },
@@ -37,20 +38,15 @@ local FIELDS = {
   axis = { pad = "number", axis = "string", value = "number" },
   connect = { pad = "number", name = "string" },
   disconnect = { pad = "number" },
+  time = { time = "number" },
   focus = { focused = "boolean" },
 }
 
-local events = {
-  ---Is given each step's events before the step, and returns those that the step is to see.
-  ---@type (fun(list: tumble.InputEvent[]): tumble.InputEvent[])?
-  filter = nil,
-  ---For a tool that takes the input away while keys are held.
-  letGo = controls.letGo,
-}
+local events = {}
 
 ---Takes what the player has done since the last call. The next step will not see it.
----@return tumble.InputEvent[]
-function events.take() return host.takeEvents() or {} end
+---@return tumble.InputEvent[]? list Nil if there is nothing.
+function events.take() return host.takeEvents() end
 
 ---@param event any
 ---@return boolean
@@ -73,12 +69,6 @@ function events.check(list)
     if not isEvent(event) then return false, ("event %d is not an input event"):format(i) end
   end
   return true
-end
-
----@return tumble.InputEvent[]? list For the step that is about to run.
-function events.next()
-  if events.filter then return events.filter(events.take()) end
-  return host.takeEvents()
 end
 
 return events

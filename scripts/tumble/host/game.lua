@@ -1,8 +1,7 @@
--- The game's side of the loop. The host calls `start`, then `step` sixty times a second and `draw`
--- for each frame.
+-- The game's side of the loop: `prepare` and `load`, then `step` sixty times a second and `draw` for
+-- each frame.
 local audio = require("tumble.host.audio")
 local content = require("tumble.host.content")
-local events = require("tumble.host.events")
 local input = require("tumble.host.input")
 local modules = require("tumble.host.modules")
 local native = require("tumble.native")
@@ -22,6 +21,14 @@ local game = {}
 ---@field seed integer
 ---@field headless boolean
 ---@field test? boolean To run the game's specs, in place of the game.
+---@field record? string
+---@field replay? string
+---@field tools? boolean
+---@field watch? boolean Files are reloaded, and the game can be rewound.
+---@field waits? boolean An error waits for a fix, in place of ending the run.
+---@field repeats? boolean A replay waits at its end, and starts again on each save.
+---@field hasLimit? boolean A number of steps was given.
+---@field carried? string From the Lua state before a restart.
 
 ---@param name string
 ---@param ... any
@@ -31,7 +38,7 @@ local function call(name, ...)
   if type(callback) ~= "function" then
     error(("tumble.%s must be a function, got a %s"):format(name, type(callback)), 0)
   end
-  callback(...)
+  return callback(...) -- So that a traceback does not call the game's function "callback".
 end
 
 ---A game may keep a value of its own under an input callback's name.
@@ -77,16 +84,8 @@ function game.load(launch)
   scenes.makeChanges()
 end
 
----@param launch tumble.Launch
-function game.start(launch)
-  if launch.test then return require("tumble.host.test.runner")(launch) end
-  game.prepare(launch)
-  game.load(launch)
-end
-
----@param playerEvents? tumble.InputEvent[] In place of the real ones, which are left waiting.
+---@param playerEvents? tumble.InputEvent[]
 function game.step(playerEvents)
-  playerEvents = playerEvents or events.next()
   view.beginStep()
   audio.beginStep()
   schedule.beginStep(tumble.paused)

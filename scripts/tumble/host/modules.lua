@@ -5,16 +5,33 @@ local modules = {
   ---The path of each module that `require` has found in the game, by name.
   ---@type table<string, string>
   paths = {},
+  ---Every file that has been compiled, by its own path.
+  ---@type table<string, string>
+  files = {},
+  ---Live reload makes the function that runs a file.
+  ---@type (fun(path: string, source: string, chunkName: string): function)?
+  prepare = nil,
 }
+
+---@param path string
+---@return string? source Without any byte order mark or shebang.
+---@return string? problem
+function modules.read(path)
+  local source, problem = files.read(path)
+  if not source then return nil, problem end
+  return (source:gsub("^\239\187\191", ""):gsub("^#[^\n]*", ""))
+end
 
 ---Source only: LuaJIT does not check bytecode, and a damaged file could crash it.
 ---@param path string
 ---@param source string
 ---@return function
 local function compile(path, source)
-  source = source:gsub("^\239\187\191", ""):gsub("^#[^\n]*", "") -- A byte order mark, and a shebang.
-  local chunk, problem = load(source, "@" .. files.describe(path), "t")
-  return chunk or error(problem, 0)
+  modules.files[path] = path
+  local name = "@" .. files.describe(path)
+  local chunk, problem = load(source, name, "t")
+  if not chunk then error(problem, 0) end
+  return modules.prepare and modules.prepare(path, source, name) or chunk
 end
 
 ---@param name string
@@ -22,7 +39,7 @@ end
 local function search(name)
   local stem, tried = name:gsub("%.", "/"), ""
   for _, path in ipairs({ stem .. ".lua", stem .. "/init.lua" }) do
-    local source, problem = files.read(path)
+    local source, problem = modules.read(path)
     if source then
       modules.paths[name] = path
       return compile(path, source)
@@ -40,7 +57,7 @@ end
 ---Runs the game's first file.
 ---@param path string
 function modules.run(path)
-  local source, problem = files.read(path)
+  local source, problem = modules.read(path)
   compile(path, source or error(files.describe(path) .. ": " .. problem, 0))()
 end
 

@@ -23,7 +23,7 @@ local MOST_CHANGES = 1000
 
 ---@type tumble.Stage[]
 local stack = {}
----@type fun()[]
+---@type { make: fun(), heightBefore: integer }[]
 local changes = {}
 ---How tall the stack will be once the changes are made.
 local height = 0
@@ -33,7 +33,7 @@ local height = 0
 ---@param ... any
 local function call(stage, name, ...)
   local method = stage and stage.scene[name]
-  if stage and type(method) == "function" then method(stage.scene, ...) end
+  if stage and type(method) == "function" then return method(stage.scene, ...) end
 end
 
 ---@param fn string
@@ -63,11 +63,13 @@ local function leave()
   if stage then schedule.cancelOwned(stage) end
 end
 
+---@param newHeight integer
 ---@param change fun(...: any)
 ---@param ... any
-local function defer(change, ...)
+local function defer(newHeight, change, ...)
   local count, arguments = select("#", ...), { ... }
-  changes[#changes + 1] = function() change(unpack(arguments, 1, count)) end
+  changes[#changes + 1] = { make = function() change(unpack(arguments, 1, count)) end, heightBefore = height }
+  height = newHeight
 end
 
 ---Leaves every scene, and enters this one.
@@ -75,8 +77,7 @@ end
 ---@param ... any For its `enter`.
 function scene.switch(which, ...)
   local new = checkScene("scene.switch", which)
-  height = 1
-  defer(function(...)
+  defer(1, function(...)
     while stack[1] do
       leave()
     end
@@ -89,8 +90,7 @@ end
 ---@param ... any For its `enter`.
 function scene.push(which, ...)
   local new = checkScene("scene.push", which)
-  height = height + 1
-  defer(function(...)
+  defer(height + 1, function(...)
     local below = stack[#stack]
     call(below, "cover")
     if below then below.isCovered = true end
@@ -102,8 +102,7 @@ end
 ---@param ... any For the `resume` of the one below.
 function scene.pop(...)
   if height == 0 then native.raise("scene.pop: there is no scene to leave") end
-  height = height - 1
-  defer(function(...)
+  defer(height - 1, function(...)
     leave()
     local below = stack[#stack]
     if below then below.isCovered = false end
@@ -130,10 +129,20 @@ function scenes.draw()
   end
 end
 
+---@return integer count Of the changes that wait for the end of the step.
+function scenes.waiting() return #changes end
+
+---@param kept integer How many of those are still to be made.
+function scenes.dropChanges(kept)
+  while #changes > kept do
+    height = table.remove(changes).heightBefore
+  end
+end
+
 function scenes.makeChanges()
   for _ = 1, MOST_CHANGES do
     if not changes[1] then return end
-    table.remove(changes, 1)()
+    table.remove(changes, 1).make()
   end
   changes, height = {}, #stack
   error(("the scene changed %d times in one step; do two scenes enter each other?"):format(MOST_CHANGES), 0)

@@ -199,4 +199,8 @@ return {
     memory, isIsolated = save or open(), true
     return true
   end,
+  ---Ends that. The game keeps its copy, and only what it sets from now on reaches the file.
+  rejoin = function()
+    isIsolated, unsaved = false, {}
+  end,
 }

@@ -1,5 +1,6 @@
 -- `tumble.test`: what a game's specs play it with.
 local check = require("tumble.check")
+local files = require("tumble.host.files")
 local native = require("tumble.native")
 local sandbox = require("tumble.host.test.sandbox")
 
@@ -18,13 +19,12 @@ local test = {}
 local START_OPTIONS = { seed = true, args = true, storage = true, storageVersion = true, keepStorage = true }
 local MOST_STEPS = 3600
 
----The running game's `tumble.host.game` and `tumble.host.storage`.
-local game, storage
-local steps = 0
+---The running game's `tumble.host.replay.journal` and `tumble.host.storage`.
+local journal, storage
 
 ---@param fn string
 local function checkStarted(fn)
-  if not game then native.raise(fn .. ": there is no game yet; call test.start first") end
+  if not journal then native.raise(fn .. ": there is no game yet; call test.start first") end
 end
 
 ---@param options tumble.TestOptions
@@ -36,17 +36,22 @@ local function saveFor(options)
   return ('{"format":1,"version":%d,"values":%s}'):format(version, next(values) and tumble.json.encode(values) or "{}")
 end
 
+---@param tape tumble.Tape
+local function start(tape)
+  sandbox.keepGlobals()
+  local launch
+  journal, launch = sandbox.prepare(tape)
+  storage = require("tumble.host.storage")
+  require("tumble.host.game").load(launch)
+end
+
 ---Runs the game's `main.lua` and `load` as if in a new process.
 ---@param options? tumble.TestOptions
 function test.start(options)
   options = check.options("test.start", 1, options, START_OPTIONS)
   local seed = check.number("test.start", 1, "options.seed", options.seed, 0)
   local args = check.type("test.start", 1, "options.args", options.args or {}, "table")
-  sandbox.keepGlobals()
-  local launch
-  game, launch = sandbox.prepare({ seed = seed, args = args }, saveFor(options))
-  storage, steps = require("tumble.host.storage"), 0
-  game.load(launch)
+  start(sandbox.blankTape(seed, args, saveFor(options)))
 end
 
 ---Stops early if the game quits.
@@ -55,8 +60,7 @@ function test.step(count)
   checkStarted("test.step")
   for _ = 1, check.count("test.step", 1, "count", count or 1) do
     if sandbox.status then return end
-    steps = steps + 1
-    game.step()
+    journal.step()
   end
 end
 
@@ -80,7 +84,7 @@ function test.stepUntil(condition, limit)
 end
 
 ---@return integer steps Since the start.
-function test.steps() return steps end
+function test.steps() return journal and journal.steps or 0 end
 
 ---@return integer? status Nil until the game calls `tumble.quit`.
 function test.exitStatus() return sandbox.status end
@@ -151,6 +155,67 @@ end
 function test.type(text)
   tumble.input.type(text)
   test.step()
+end
+
+---@class tumble.ReplayOptions
+---@field steps? integer Stop after this many.
+---@field check? boolean False only plays the input.
+
+---Starts the game as a recording did, and plays that. Raises if the world comes to differ from it.
+---@param path string From the game's root.
+---@param options? tumble.ReplayOptions
+function test.replay(path, options)
+  local fn = "test.replay"
+  options = check.options(fn, 2, options, { steps = true, check = true })
+  local name, text, problem = files.describe(check.type(fn, 1, "path", path, "string")), files.read(path)
+  if not text then native.raise(("%s: %s: %s"):format(fn, name, problem)) end
+  local tape, message = require("tumble.host.replay.format").read(name, text)
+  if not tape then return native.raise(fn .. ": " .. message) end
+  if options.steps ~= nil then
+    tape.length = math.min(tape.length, check.count(fn, 2, "options.steps", options.steps))
+  end
+  if options.check ~= nil and not check.type(fn, 2, "options.check", options.check, "boolean") then tape.hashes = {} end
+  start(tape)
+  while journal.isPlaying() and not sandbox.status do
+    journal.step()
+    if journal.divergedAt then native.raise(fn .. ": " .. journal.describeDivergence(name, "error")) end
+  end
+  tape.hashes = {}
+end
+
+---Draws a frame, as `--screenshot` would. Steps never call `draw`.
+---@return tumble.Image
+function test.draw()
+  checkStarted("test.draw")
+  return require("tumble.host.display").capture(function() journal.draw(1) end)
+end
+
+---@class tumble.ScreenshotOptions
+---@field tolerance? number How far a colour's channel may differ, from 0 to 255. Default 0.
+---@field pixels? integer How many pixels may differ by more. Default 0.
+
+---Raises unless a frame looks like the PNG file, and then saves the frame beside it as NAME.actual.png.
+---@param path string From the game's root.
+---@param options? tumble.ScreenshotOptions
+function test.compareScreenshot(path, options)
+  local fn = "test.compareScreenshot"
+  if not check.type(fn, 1, "path", path, "string"):find("%.png$") then
+    native.raise(fn .. ": argument #1 (path) must end in .png")
+  end
+  options = check.options(fn, 2, options, { tolerance = true, pixels = true })
+  local tolerance = check.number(fn, 2, "options.tolerance", options.tolerance, 0)
+  local allowed = check.number(fn, 2, "options.pixels", options.pixels, 0)
+  checkStarted(fn)
+  local frame, actual = test.draw(), files.describe((path:gsub("png$", "actual.png")))
+  local ok, differing, largest = pcall(frame.compare, frame, path, tolerance)
+  if ok and differing <= allowed then
+    os.remove(actual)
+    return
+  end
+  frame:save(actual)
+  local problem = ok and ("%d pixels differ from %s, by up to %d"):format(differing, files.describe(path), largest)
+    or tostring(differing):gsub("^.-compare: ", "")
+  native.raise(("%s: %s; if %s is right, rename it"):format(fn, problem, actual))
 end
 
 return test

@@ -31,7 +31,7 @@ function timer.after(seconds, fn, options)
     self.isDone = true
     fn()
   end)
-  made.due = math.max(schedule.stepsIn(seconds), 1)
+  made.fn, made.due = fn, math.max(schedule.stepsIn(seconds), 1)
   return made
 end
 
@@ -55,7 +55,7 @@ function timer.every(seconds, fn, options)
       if fn(count) == false then self.isDone = true end
     end
   end)
-  made.due, made.isDone = schedule.stepsIn(seconds), times == 0
+  made.fn, made.due, made.isDone = fn, schedule.stepsIn(seconds), times == 0
   return made
 end
 

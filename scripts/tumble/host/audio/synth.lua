@@ -188,6 +188,7 @@ end
 ---@param description tumble.Tone
 ---@return userdata samples
 ---@return number duration
+---@return string recipe
 return function(description)
   local score = { notes = {}, tones = {}, duration = 0, work = 0 }
   flatten(score.tones, description, DEFAULTS, "tone", 1)
@@ -200,5 +201,6 @@ return function(description)
       addNote(score, tone, tone.delay, duration, tone.frequency, tone.loop)
     end
   end
-  return host.renderNotes(score.notes, score.duration)
+  local samples, duration, hash = host.renderNotes(score.notes, score.duration)
+  return samples, duration, ("%d %s"):format(hash, description.loop)
 end

@@ -50,7 +50,12 @@ local SET_OPTIONS = { volume = true, pitch = true, pan = true, loop = true, posi
 local READ_ONLY = { sound = true, isPlaying = true, isPaused = true }
 local STATE = {} -- The key under which a voice keeps its state.
 
-local voices = { volumes = { volume = 1, effectsVolume = 1, musicVolume = 1 } }
+local voices = {
+  volumes = { volume = 1, effectsVolume = 1, musicVolume = 1 },
+  started = 0,
+  ---While a file is run again, the voices that it starts are over before they begin.
+  isRehearsing = false,
+}
 
 ---Oldest first.
 ---@type tumble.VoiceState[]
@@ -220,11 +225,12 @@ end
 function voices.play(fn, sound, options, isMusic)
   local settings = checkSettings(fn, 2, "options.", options)
   local fading = voices.checkFade(fn, 2, "options.fade", options.fade)
-  if #active >= MOST_VOICES then makeRoom() end
+  if #active >= MOST_VOICES and not voices.isRehearsing then makeRoom() end
   local state = { sound = sound, volume = 1, pitch = 1, pan = 0, loop = isMusic or sound.loop, steps = 0 }
   state.isMusic, state.isPaused, state.fading, state.level = isMusic, false, fading, fading > 0 and 0 or 1
   state.voice, active[#active + 1] = setmetatable({ [STATE] = state }, metatable), state
-  settings.position = settings.position or 0
+  settings.position, voices.started = settings.position or 0, voices.started + 1
+  if voices.isRehearsing then remove(state) end
   apply(state, settings)
   return state.voice
 end

@@ -215,18 +215,4 @@ function controls.apply(event, listener)
   if handler then handler(event, listener) end
 end
 
----@return tumble.InputEvent[] events They would centre every stick and let go of every key.
-function controls.letGo()
-  local events = {}
-  for pad, raw in ipairs(axes) do
-    for _, axis in ipairs(host.padAxes) do
-      if raw[axis] ~= 0 then events[#events + 1] = { type = "axis", pad = pad, axis = axis, value = 0 } end
-    end
-  end
-  for _, control in ipairs(all) do
-    if control.held then events[#events + 1] = { type = "up", key = control.key, pad = control.pad } end
-  end
-  return events
-end
-
 return controls

@@ -1,6 +1,7 @@
 -- Starts a game afresh in the Lua state that its specs run in, so that they can reach its objects.
 -- The host's Lua modules hold all that the host knows of a game, so they are simply loaded again.
 local Common = require("tumble.common")
+local display = require("tumble.host.display")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
 local tumble = require("tumble.native").tumble
@@ -10,6 +11,8 @@ local sandbox = {
   ---@type integer?
   status = nil,
 }
+
+local START_TIME, MODS = os.time(), require("tumble.host.replay.mods").list()
 
 ---@type tumble.Launch
 local defaults
@@ -38,38 +41,44 @@ local function forget()
     if type(name) == "string" and belongsToGame(name) then package.loaded[name] = nil end
   end
   host.clearMixer()
-  host.resetIds()
+  modules.prepare = nil
+  host.lastId(0)
+  display.reset()
 end
 
 ---Everything short of running the game's script.
----@param overrides table Fields of a launch.
----@param save? string The text of the storage to start with.
----@return table game A new `tumble.host.game`.
+---@param tape tumble.Tape Its header says how the game starts. Any steps that it has are played first.
+---@return table journal A new `tumble.host.replay.journal`.
 ---@return tumble.Launch
-function sandbox.prepare(overrides, save)
+function sandbox.prepare(tape)
   forget()
-  local launch = Common.clone(defaults, false)
-  launch.test, launch.args = false, {}
-  for key, value in pairs(overrides) do
-    launch[key] = value
-  end
-  local game = require("tumble.host.game")
-  game.prepare(launch)
-  assert(require("tumble.host.storage").isolate(save or '{"format":1,"version":1,"values":{}}'))
+  local launch, journal = Common.clone(defaults, false), require("tumble.host.replay.journal")
+  launch.replay = "the recording"
+  assert(journal.prepare(launch, tape))
   sandbox.status = nil
   tumble.quit = function(status) sandbox.status = sandbox.status or status or 0 end
-  return game, launch
+  return journal, launch
+end
+
+---@param seed integer
+---@param args string[]
+---@param save? string The text of the storage to start with.
+---@return tumble.Tape
+function sandbox.blankTape(seed, args, save)
+  local header = { seed = seed, time = START_TIME, headless = true, args = args, mods = MODS }
+  header.storage = save or '{"format":1,"version":1,"values":{}}'
+  return { header = header, events = {}, hashes = {}, length = 0 }
 end
 
 ---Remembers how things are, and leaves them so that a spec can require the game's modules.
 ---@param launch tumble.Launch
 function sandbox.open(launch)
   defaults = launch
-  pristine[tumble] = Common.clone(tumble, false)
+  pristine[tumble], pristine[os] = Common.clone(tumble, false), Common.clone(os, false)
   for _, module in pairs(tumble) do
     if type(module) == "table" then pristine[module] = Common.clone(module, false) end
   end
-  sandbox.prepare({})
+  sandbox.prepare(sandbox.blankTape(0, {}))
 end
 
 ---The globals that there are now outlast each game. The first call alone counts.

@@ -5,7 +5,7 @@ local check = require("tumble.check")
 ---What `timer.after`, `every`, `tween` and `run` return.
 ---@class tumble.Timer
 ---@field kind "after"|"every"|"tween"|"run"
----@field file? string Internal. The file whose top level was running when it was made.
+---@field fn? function Internal. What the game gave it to call.
 ---@field package owner? tumble.TimerOwner
 ---@field package whilePaused boolean
 ---@field package born integer
@@ -30,6 +30,9 @@ local schedule = {
   owner = nil,
   ---Steps so far that were not paused.
   time = 0,
+  ---Live reload listens in.
+  ---@type fun(timer: tumble.Timer, options: table)?
+  onAdd = nil,
 }
 
 ---@type tumble.Timer[]
@@ -68,16 +71,6 @@ function schedule.checkSeconds(fn, index, name, seconds, default)
   return seconds
 end
 
----@return string?
-local function loadingFile()
-  for level = 3, 200 do
-    local frame = debug.getinfo(level, "S")
-    if not frame then break end
-    if frame.what == "main" then return frame.source:match("^@(.*)") end
-  end
-  return running and running.born == step and running.file or nil -- A task has a stack of its own.
-end
-
 ---@param fn string
 ---@param index integer
 ---@param options table
@@ -94,10 +87,11 @@ end
 ---@return tumble.Timer
 function schedule.add(kind, index, options, advance)
   local fn = "timer." .. kind
-  local timer = { kind = kind, steps = 0, born = step, advance = advance, file = loadingFile() }
+  local timer = { kind = kind, steps = 0, born = step, advance = advance }
   timer.whilePaused = flag(fn, index, options, "whilePaused")
   if not flag(fn, index, options, "global") then timer.owner = (running or schedule).owner end
   timers[#timers + 1] = setmetatable(timer, Timer)
+  if schedule.onAdd then schedule.onAdd(timer, options) end
   return timer
 end
 
@@ -117,7 +111,8 @@ function schedule.beginStep(isPaused)
   if not paused then schedule.time = schedule.time + 1 end
 end
 
-local function sweep()
+---Forgets those that are over.
+function schedule.sweep()
   local kept = 0
   for i = 1, #timers do
     local timer = timers[i]
@@ -139,17 +134,7 @@ function schedule.advance()
     end
   end
   running = nil
-  sweep()
-end
-
----@param file? string As messages name it. Default: all, wherever they were made.
----@return tumble.Timer[] timers The active ones that were made while its top level ran.
-function schedule.list(file)
-  local list = {}
-  for _, timer in ipairs(timers) do
-    if not timer.isDone and (file == nil or timer.file == file) then list[#list + 1] = timer end
-  end
-  return list
+  schedule.sweep()
 end
 
 ---@param owner tumble.TimerOwner

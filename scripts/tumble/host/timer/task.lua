@@ -49,6 +49,7 @@ end
 function task.run(fn, options)
   check.type("timer.run", 1, "fn", fn, "function")
   local self = create(coroutine.create(fn), check.options("timer.run", 2, options, OPTIONS))
+  self.timer.fn = fn
   local ok, problem
   schedule.within(self.timer, function()
     ok, problem = pcall(resume, self)

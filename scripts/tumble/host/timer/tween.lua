@@ -124,7 +124,7 @@ return function(seconds, target, goals, options)
     end
     if timer.isDone and done then done() end
   end)
-  tween.due = delay + length
+  tween.fn, tween.due = done, delay + length
   if delay == 0 then begin() end
   return tween
 end

@@ -1,0 +1,105 @@
+-- Visits all that Lua can reach, putting one object in the place of another wherever it is held: in
+-- tables, upvalues, handlers, timers and the locals of waiting coroutines.
+local native = require("tumble.native")
+
+---@class tumble.Rewrite
+---@field replace table<any, any>
+---@field upgrade fun(fn: function): function? Asked once for each function that `replace` lacks.
+---@field cells table<userdata, { fn: function, index: integer }> The variable that takes each old one's place.
+
+local NONE = {}
+local HAS_PARTS = { table = true, ["function"] = true, userdata = true, thread = true, cdata = true }
+
+---@param rewrite tumble.Rewrite
+---@param extraRoot table
+return function(rewrite, extraRoot)
+  local replace, cells = rewrite.replace, rewrite.cells
+  local resolved, queue, count = {}, {}, 0
+  -- The bindings' own tables, which must keep the very userdata that they have.
+  local isInternal = { [native.objects] = true, [native.environments] = true }
+
+  local function resolve(value)
+    local new = resolved[value]
+    if new then return new end
+    new = replace[value] or type(value) == "function" and rewrite.upgrade(value) or value
+    if not resolved[new] then
+      count = count + 1
+      queue[count] = new
+    end
+    resolved[value], resolved[new] = new, new
+    return new
+  end
+
+  local visit = {}
+
+  function visit.table(holder)
+    local moved
+    local keepsObjects = isInternal[holder]
+    for key, value in next, holder do
+      local kind, keyKind = type(value), type(key)
+      local isSlot = keyKind == "userdata" and not debug.getmetatable(key)
+      if isSlot and kind == "table" then isInternal[value] = true end
+      if HAS_PARTS[kind] then
+        local new = resolve(value)
+        if not (rawequal(new, value) or kind == "userdata" and (keepsObjects or isSlot)) then
+          rawset(holder, key, new)
+        end
+      end
+      if HAS_PARTS[keyKind] and not rawequal(resolve(key), key) and not keepsObjects then
+        moved = moved or {}
+        moved[key] = resolve(key)
+      end
+    end
+    for old, new in next, moved or NONE do
+      if rawget(holder, new) == nil then rawset(holder, new, rawget(holder, old)) end
+      rawset(holder, old, nil)
+    end
+    local metatable = debug.getmetatable(holder)
+    if metatable and not rawequal(resolve(metatable), metatable) then debug.setmetatable(holder, resolve(metatable)) end
+  end
+
+  visit["function"] = function(fn)
+    local info = debug.getinfo(fn, "Su")
+    for i = 1, info.nups do
+      local cell = info.what ~= "C" and cells[debug.upvalueid(fn, i)]
+      if cell then debug.upvaluejoin(fn, i, cell.fn, cell.index) end
+      local _, value = debug.getupvalue(fn, i)
+      if HAS_PARTS[type(value)] then
+        local new = resolve(value)
+        if info.what ~= "C" and not rawequal(new, value) then debug.setupvalue(fn, i, new) end
+      end
+    end
+    local environment = debug.getfenv(fn)
+    if not rawequal(resolve(environment), environment) then debug.setfenv(fn, resolve(environment)) end
+  end
+
+  function visit.userdata(object)
+    local environment = debug.getfenv(object)
+    if environment then resolve(environment) end
+  end
+
+  -- A function that is part way through cannot be swapped, but it does get the new variables.
+  function visit.thread(thread)
+    for level = 0, coroutine.status(thread) == "suspended" and math.huge or -1 do
+      local frame = debug.getinfo(thread, level, "f")
+      if not frame then break end
+      visit["function"](frame.func)
+      for i = 1, math.huge do
+        local name, value = debug.getlocal(thread, level, i)
+        if not name then break end
+        if HAS_PARTS[type(value)] and name:sub(1, 1) ~= "(" then debug.setlocal(thread, level, i, resolve(value)) end
+      end
+    end
+  end
+
+  function visit.cdata() end
+
+  resolve(_G)
+  resolve(package.loaded)
+  resolve(extraRoot)
+  while count > 0 do
+    local object = queue[count]
+    count = count - 1
+    visit[type(object)](object)
+  end
+end

@@ -1,0 +1,110 @@
+-- A `pairs` that visits keys in the same order in every process: numbers, strings, booleans, and then
+-- tumble's objects by id. LuaJIT's own order differs from run to run, and a replay would follow it.
+local next, type = next, type
+
+local RANKS = { number = 1, string = 2, boolean = 3, userdata = 4 }
+local OBJECTS = { ["tumble.body"] = 1, ["tumble.constraint"] = 2, ["tumble.composite"] = 3 }
+
+---@class tumble.KeyOrder
+---@field holder table
+---@field found any[] The keys as `next` gave them, to tell whether they have changed.
+---@field following table<any, any> The key after each.
+---@field first any
+
+---An order is sorted once, and kept until the keys change or the collector runs.
+---@type table<table, tumble.KeyOrder>
+local orders = setmetatable({}, { __mode = "kv" })
+local wasTied = false
+
+---@param key any
+---@return any
+local function idOf(key)
+  if type(key) == "table" then return rawget(key, "id") end
+  return OBJECTS[getmetatable(key)] and key.id or nil
+end
+
+local sortsBefore
+
+---Two copies of a level have the same ids, so their places decide.
+---@param a any
+---@param b any
+---@return boolean
+local function objectSortsBefore(a, b)
+  local kindA, kindB = OBJECTS[getmetatable(a)] or 4, OBJECTS[getmetatable(b)] or 4
+  if kindA ~= kindB then return kindA < kindB end
+  local idA, idB = idOf(a), idOf(b)
+  if not (RANKS[type(idA)] and RANKS[type(idB)]) then return RANKS[type(idA)] ~= nil end
+  if idA ~= idB then return sortsBefore(idA, idB) end
+  if kindA == 4 or rawequal(a, b) then return false end
+  wasTied = true
+  if kindA == 2 then
+    a, b = a:pointAWorld(), b:pointAWorld()
+  elseif kindA == 3 then
+    a, b = a:bounds().min, b:bounds().min
+  end
+  return a.x < b.x or a.x == b.x and a.y < b.y
+end
+
+---@param a any
+---@param b any
+---@return boolean
+function sortsBefore(a, b)
+  local rankA, rankB = RANKS[type(a)] or 5, RANKS[type(b)] or 5
+  if rankA ~= rankB then return rankA < rankB end
+  if rankA <= 2 then return a < b end
+  if rankA == 3 then return b and not a end
+  return objectSortsBefore(a, b)
+end
+
+---@param holder table
+---@return tumble.KeyOrder
+local function sort(holder)
+  local found, keys, count, strings = {}, {}, 0, 0
+  for key in next, holder do
+    count = count + 1
+    found[count], keys[count] = key, key
+    if type(key) == "string" then strings = strings + 1 end
+  end
+  wasTied = false
+  table.sort(keys, strings < count and sortsBefore or nil)
+  local following = {}
+  for i = 1, count - 1 do
+    following[keys[i]] = keys[i + 1]
+  end
+  local order = { holder = holder, found = found, following = following, first = keys[1] }
+  orders[holder] = not wasTied and order or nil
+  return order
+end
+
+---@param order tumble.KeyOrder
+---@param key any
+---@return any key
+---@return any value
+local function advance(order, key)
+  if key == nil then
+    key = order.first
+  else
+    key = order.following[key]
+  end
+  while key ~= nil do
+    local value = rawget(order.holder, key)
+    if value ~= nil then return key, value end
+    key = order.following[key] -- It was removed during the loop.
+  end
+end
+
+---@param holder table
+---@return function, any, nil
+return function(holder)
+  if type(holder) ~= "table" then
+    error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(holder)), 2)
+  end
+  local order = orders[holder]
+  local found, count, isSame, isList = order and order.found, 0, order ~= nil, true
+  for key in next, holder do
+    count = count + 1
+    isSame, isList = isSame and rawequal(found[count], key), isList and key == count
+  end
+  if isList then return next, holder, nil end
+  return advance, isSame and count == #found and order or sort(holder), nil
+end

@@ -1,0 +1,43 @@
+-- The state of `math.random` and `Common.random`, so that drawing and reloading can use them without
+-- the game's steps noticing.
+local ffi = require("ffi")
+local native = require("tumble.native")
+
+---@class tumble.Streams
+---@field math string
+---@field common number
+
+local streams = {}
+
+-- LuaJIT has no call that reads its generator. It keeps four 64-bit words in the function's upvalue.
+local SIZE = 32
+local words = ffi.cast("char *", (select(2, debug.getupvalue(math.random, 1))))
+
+---@return tumble.Streams
+function streams.save() return { math = ffi.string(words, SIZE), common = native.commonState() } end
+
+---@param saved tumble.Streams
+function streams.restore(saved)
+  ffi.copy(words, saved.math, SIZE)
+  native.commonState(saved.common)
+end
+
+---@type tumble.Streams?, tumble.Streams?
+local drawing, stepping
+
+---Until `leaveDraw`, the numbers come from a stream of their own.
+function streams.enterDraw()
+  stepping = streams.save()
+  if drawing then return streams.restore(drawing) end
+  math.randomseed(-1)
+  native.tumble.Common.seed(-2)
+end
+
+function streams.leaveDraw()
+  if not stepping then return end
+  drawing = streams.save()
+  streams.restore(stepping)
+  stepping = nil
+end
+
+return streams

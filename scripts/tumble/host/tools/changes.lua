@@ -1,0 +1,83 @@
+-- Brings the running game up to date with files that have been saved.
+local Common = require("tumble.common")
+local audio = require("tumble.host.audio")
+local files = require("tumble.host.files")
+local graphics = require("tumble.native").tumble.graphics
+local host = require("tumble.host.native")
+local modules = require("tumble.host.modules")
+local problems = require("tumble.host.tools.problems")
+local reload = require("tumble.host.reload")
+
+local changes = {}
+
+local KINDS = { lua = "script", wav = "sound", ogg = "sound" }
+for ending in ("png jpg jpeg bmp gif tga webp ttf otf"):gmatch("%a+") do
+  KINDS[ending] = "picture"
+end
+for ending in ("json tmj tmx tsj tsx tj tx xml zip"):gmatch("%a+") do
+  KINDS[ending] = "level"
+end
+
+---Scripts whose last version could not be used. Another file may be what they were waiting for.
+---@type table<string, true>
+local failed = {}
+
+---@param path string
+---@return "script"|"sound"|"picture"|"level"|nil kind Nil for a file of no kind that tumble knows.
+function changes.kindOf(path) return KINDS[(path:match("%.(%w+)$") or ""):lower()] end
+
+---@param path string
+---@return boolean ok
+---@return string? problem
+local function reloadScript(path)
+  local running, source, problem = reload.sourceOf(path), modules.read(path)
+  if not running or source == running then return true end
+  if not source then return false, ("%s: %s"):format(files.describe(path), problem) end
+  -- It is about to be written. Running it would drop every variable.
+  if not source:find("%S") then return false, files.describe(path) .. ": the file is empty" end
+  local warnings
+  warnings, problem = reload.file(path, source, host.traceback)
+  for _, warning in ipairs(warnings or {}) do
+    problems.warn(warning)
+  end
+  return warnings ~= nil, problem
+end
+
+---@return boolean? ok
+---@return string? problem
+local function reloadLevels()
+  if not package.preload["tumble.host.level_reload"] then return true end
+  local ran, ok, problem = xpcall(require("tumble.host.level_reload").reload, host.traceback)
+  if not ran then return false, ok end
+  if ok then reload.levelsChanged() end
+  return ok, problem
+end
+
+---@param paths string[]
+---@return boolean ok Whether all of them could be used.
+function changes.apply(paths)
+  local scripts, hasLevel, allOk = Common.clone(failed, false), false, true
+  local function settle(subject, ok, problem)
+    problems.report(subject, not ok and problem or nil, Common.indexOf(paths, subject) ~= nil or subject == "")
+    allOk = allOk and ok or false
+    return ok
+  end
+  for _, path in ipairs(paths) do
+    local kind = changes.kindOf(path)
+    if kind == "script" then
+      scripts[path] = true
+    elseif kind == "sound" then
+      settle(path, audio.fileChanged(path))
+    else
+      settle(path, graphics.reload(path)) -- A sprite sheet is JSON too.
+      hasLevel = hasLevel or kind ~= "picture"
+    end
+  end
+  if hasLevel then settle("", reloadLevels()) end
+  for _, path in ipairs(Common.keys(scripts)) do
+    failed[path] = not settle(path, reloadScript(path)) or nil
+  end
+  return allOk
+end
+
+return changes

@@ -1,0 +1,68 @@
+-- Saves one of its own files just after the watcher has looked, which is the worst time, and waits to
+-- have drawn the change.
+local VERSION = 0
+local host = require("tumble.host.native")
+
+local graphics = tumble.graphics
+local case, count = tumble.args[1], tonumber(tumble.args[2])
+local folder = require("tumble.host.files").describe("")
+local wanted, savedAt, times, frames, startedAt = 0, nil, {}, 0, 0
+
+local function rewrite(name, from, to)
+  local file = assert(io.open(folder .. "/" .. name))
+  local text = file:read("*a"):gsub(from, to, 1)
+  file:close()
+  file = assert(io.open(folder .. "/" .. name, "w"))
+  file:write(text)
+  file:close()
+end
+
+local function paint()
+  local canvas = graphics.canvas(256, 256)
+  canvas:setPixel(0, 0, ("#%06x"):format(wanted))
+  canvas:save(folder .. "/image.png")
+end
+
+local CASES = {
+  lua = {
+    save = function() rewrite("main.lua", "VERSION = %d+", "VERSION = " .. wanted) end,
+    shown = function() return VERSION end,
+  },
+  image = {
+    save = paint,
+    shown = function() return tonumber(graphics.loadImage("image.png"):getPixel(0, 0):sub(2), 16) end,
+  },
+}
+
+function tumble.load()
+  paint()
+  for i = 1, count do
+    local body = tumble.Bodies.circle(i % 100 * 8, math.floor(i / 100) * 6, 2, { isStatic = true })
+    body.state = { health = 3 }
+    tumble.world:add(body)
+  end
+end
+
+function tumble.update()
+  if savedAt or case == "idle" or frames < 10 * (#times + 1) then return end
+  wanted = wanted + 1
+  CASES[case].save()
+  savedAt = host.clock()
+end
+
+function tumble.draw()
+  graphics.drawWorld()
+  frames = frames + 1
+  if frames == 20 then startedAt = os.clock() end
+  if case == "idle" and frames == 140 then
+    print((os.clock() - startedAt) / 120 * 1000)
+    tumble.quit()
+  elseif savedAt and CASES[case].shown() == wanted then
+    times[#times + 1], savedAt = 1000 * (host.clock() - savedAt), nil
+    table.sort(times)
+    if #times == 20 then
+      print(times[10], times[20])
+      tumble.quit()
+    end
+  end
+end

@@ -1,0 +1,146 @@
+local H = require("tests.support.helpers")
+local P = require("tests.support.process")
+local live = require("tests.support.live")
+
+-- All that could differ between runs: the order of keys, the clock, saved data and random numbers in draw.
+local GAME = [[
+tumble.window.set({ title = "replay test", width = 200, height = 200, maxFps = tonumber(os.getenv("FPS")) })
+math.randomseed(os.time() + math.random(1e6))
+local sizes, bodies, steps = { ant = 4, bee = 5, cat = 6, dog = 7, eel = 8, fox = 9 }, {}, 0
+tumble.world:add(tumble.Bodies.rectangle(100, 200, 400, 20, { isStatic = true }))
+function tumble.update()
+  steps = steps + 1
+  if steps == 3 then print("ready") end
+  if steps % 10 == 1 or tumble.input.pressed("space") then
+    for _, size in pairs(sizes) do
+      local body = tumble.Bodies.circle(math.random(200), 150 - tumble.storage.get("runs", 0), size)
+      bodies[body] = true
+      tumble.world:add(body)
+    end
+    for body in pairs(bodies) do body:setVelocity(tumble.Common.random(), tumble.input.pointer() / 50) end
+  end
+  if tumble.input.pressed("q") or steps == tonumber(tumble.args[1]) then
+    tumble.storage.set("runs", tumble.storage.get("runs", 0) + 1)
+    print("hash " .. tumble.engine:hash())
+    tumble.quit()
+  end
+end
+function tumble.draw() math.random() tumble.Common.random() end
+]]
+
+describe("a recording", function()
+  local here
+  before_each(function()
+    here = P.folder()
+    here:write("main.lua", GAME)
+  end)
+  after_each(function() here:remove() end)
+
+  local function record() return here:tumble(".", "--headless", "--seed", "9", "--record", "a.rec", "--", "40") end
+  local function replay(...) return here:tumble(".", "--headless", "--replay", "a.rec", ...) end
+  local function text() return P.read(here.path .. "/a.rec") end
+
+  it("gives one hash at any frame rate and thread count, in 20 processes #window", function()
+    local played = live.window(
+      here,
+      ". --record a.rec",
+      'await ready; focus "replay test"; xdotool key space mousemove 90 70 sleep 0.2 key space sleep 0.1 key q'
+    )
+    H.contains(text(), '"key":"space"', '"x":90')
+    local result = here:script(P.X_SERVER .. [[
+      for fps in 30 60 144; do FPS=$fps "$TUMBLE" . --replay a.rec || exit; done
+      for i in $(seq 17); do "$TUMBLE" . --replay a.rec --headless --threads $((i % 4 + 1)) || exit; done
+      cat .data/tumble/*/storage.json >&2]])
+    assert.equal(("ready\n" .. played.out:match("hash %x+\n")):rep(20), result.out)
+    H.contains(result.err, '"runs":1')
+  end)
+
+  it("names the first step that differs", function()
+    local recorded = record()
+    assert.same(recorded, replay())
+    here:write("main.lua", (GAME:gsub("steps %% 10 == 1", "%0 or steps == 27")))
+    local result = replay()
+    assert.equal(1, result.status)
+    H.contains(result.err, "a.rec:28: error: the replay first differs from the recording at step 27")
+  end)
+
+  it("is playable after a crash, as far as the step that crashed", function()
+    local crash = 'if steps == 25 then print(tumble.engine:hash()) io.stdout:flush() if not os.getenv("SAFE") then '
+      .. 'local ffi = require("ffi") ffi.cdef("int raise(int)") ffi.C.raise(9) end end'
+    here:write("main.lua", (GAME:gsub("steps = steps %+ 1", "%0 " .. crash)))
+    local crashed = record()
+    assert.equal(137, crashed.status)
+    local result = here:script('SAFE=1 "$TUMBLE" . --headless --replay a.rec')
+    assert.same({ 0, crashed.out }, { result.status, result.out })
+    here:write("a.rec", text():sub(1, -2) .. '[{"key":"sp')
+    assert.equal(0, replay().status)
+  end)
+
+  it("is played again on each save with --watch", function()
+    record()
+    local result = live.headless(
+      here,
+      ". --replay a.rec --watch",
+      'await "replayed 40 steps"; edit main.lua "s/150/149/"; await hash 2; kill $game'
+    )
+    assert.equal(143, result.status)
+    H.contains(result.out, "warning: the replay first differs from the recording at step 1")
+  end)
+
+  it("brings its own mods, and no others", function()
+    here:write("game/main.lua", 'function tumble.update() print(tumble.files.read("word.txt"), #tumble.mods.list()) end')
+    for _, name in ipairs({ "game", "given", "game/mods/later" }) do
+      here:write(name .. "/word.txt", name)
+    end
+    here:write("given/mod.json", '{"name": "given"}')
+    here:tumble("game", "--headless", "--steps", "1", "--mod", "given", "--no-mods", "--record", "a.rec")
+    here:write("game/mods/later/mod.json", '{"name": "later"}')
+    assert.equal("given\t1\n", here:tumble("game", "--headless", "--replay", "a.rec").out)
+    H.contains(here:script('rm -r given; "$TUMBLE" game --headless --replay a.rec').err, 'it needs the mod "given"')
+  end)
+
+  it("of version 1 still plays", function()
+    local result = here:tumble(H.fixture("recording-v1.lua"), "--headless", "--replay", H.fixture("recording-v1.rec"))
+    assert.same({ 0, "", "7\thard\t41.5\t1700000001\té\t0.5\n" }, { result.status, result.err, result.out })
+  end)
+
+  it("is refused if it is damaged or newer, and overwrites nothing else", function()
+    record()
+    local good = text()
+    for message, damaged in pairs({
+      ["a.rec:1: error: this is not a recording"] = "",
+      ["a.rec:1: error: this recording is of version 2"] = good:gsub('"version":1}', '"version":2}'),
+      ["a.rec:1: error: the header's seed must be a number"] = good:gsub('"seed":9', '"seed":"9"'),
+      ["a.rec:2: error: event 1 is not an input event"] = good:gsub("\n", '\n[{"type":"down"}]\n', 1),
+      ["a.rec:2: error: this line is not a step"] = good:gsub("\n", "\nwhat\n", 1),
+    }) do
+      here:write("a.rec", damaged)
+      local result = replay()
+      assert.equal(1, result.status)
+      H.contains(result.err, message)
+    end
+    H.contains(here:tumble(".", "--headless", "--replay", "none.rec").err, "none.rec: error: No such file")
+    H.contains(here:tumble(".", "--headless", "--record", "main.lua").err, "is not overwritten")
+    assert.equal(GAME, P.read(here.path .. "/main.lua"))
+  end)
+
+  it("and a screenshot can be checked by a game's specs", function()
+    here:write("main.lua", (GAME:gsub("function tumble.draw%(%)", "%0 tumble.graphics.drawWorld()")))
+    record()
+    here:write(
+      "tests/a_spec.lua",
+      [[
+      it("looks right", function()
+        tumble.test.start()
+        tumble.test.step(5)
+        tumble.test.replay("a.rec", { steps = tonumber(os.getenv("STEPS")) })
+        tumble.test.compareScreenshot("tests/end.png")
+      end)]]
+    )
+    H.contains(here:tumble("test", ".").out, "no such file", "if tests/end.actual.png is right, rename it")
+    H.contains(here:script('mv tests/end.actual.png tests/end.png; "$TUMBLE" test .').out, "1 success /")
+    H.contains(here:script('STEPS=35 "$TUMBLE" test .').out, "pixels differ from tests/end.png")
+    here:write("main.lua", (GAME:gsub("150", "149")))
+    H.contains(here:tumble("test", ".").out, "first differs from the recording at step 1")
+  end)
+end)

@@ -1,0 +1,224 @@
+local H = require("tests.support.helpers")
+local P = require("tests.support.process")
+local live = require("tests.support.live")
+
+local here
+before_each(function() here = P.folder() end)
+after_each(function() here:remove() end)
+
+local function succeeds(result, ...)
+  assert(result.status == 0, result.out .. result.err)
+  H.contains(result.out, ...)
+  return result.out
+end
+
+local function count(text, pattern) return select(2, text:gsub(pattern, "")) end
+
+describe("--watch", function()
+  it("takes an edited speed, keeps the score, and outlasts a typo", function()
+    here:write("game/lib/player.lua", "local player = {}\nplayer.speed = 3\nreturn player\n")
+    here:write(
+      "game/main.lua",
+      [[
+      local player, score, fired, last = require("lib.player"), 0, 0, nil
+      tumble.engine:on("afterUpdate", function() fired = fired + 1 end)
+      function tumble.load() print("loaded") end
+      function tumble.update()
+        score = math.min(score + 1, 7)
+        local line = ("A speed %d score %d fired %d"):format(player.speed, score, fired)
+        if line ~= last then print(line) end
+        last, fired = line, 0
+        if player.speed == 9 then tumble.quit() end
+      end]]
+    )
+    local out = succeeds(
+      live.headless(
+        here,
+        "game --watch",
+        [[
+        await "A speed 3 score 7"; edit game/lib/player.lua s/3/5/; await "A speed 5 score 7 fired 1"
+        echo "local player = {}
+          player.speed = = 6" >game/lib/player.lua; await error
+        edit game/main.lua s/A/B/; await "B speed 5 score 7 fired 1"
+        mv game/lib/player.lua game/lib/player.lua~; echo "return { speed = 9 }" >game/lib/player.lua]]
+      ),
+      "game/lib/player.lua:2: error: unexpected symbol",
+      "B speed 9 score 7 fired 1"
+    )
+    assert.same({ 1, 1, 0 }, { count(out, "loaded"), count(out, "error"), count(out, "fired 2") })
+  end)
+
+  it("waits at a run-time error, and goes on when it is mended", function()
+    here:write(
+      "main.lua",
+      "local n = 0\nfunction tumble.update()\n n = n + 1\n if n >= 3 then print(n, nothing.x) tumble.quit() end\nend"
+    )
+    local out = succeeds(
+      live.headless(here, ". --watch", "await traceback; sleep 0.1; edit main.lua s/nothing/math/"),
+      "main.lua:4: error: attempt to index global 'nothing'",
+      "\n4\tnil\n"
+    )
+    assert.equal(1, count(out, "error"))
+  end)
+
+  it("starts again after a failed start, and finds a module in a new folder", function()
+    here:write("main.lua", 'print(require("new.module")) tumble.quit()')
+    local actions = "await error; mkdir new; echo 'return 40 +' >new/module.lua; await error 2; echo 2 >>new/module.lua"
+    succeeds(live.headless(here, ". --watch", actions), "\n42\n")
+  end)
+
+  it("reloads images and sounds, and keeps the old when the new is broken", function()
+    here:write(
+      "paint.lua",
+      [[
+      for _, color in ipairs({ "red", "blue" }) do
+        local image = tumble.graphics.canvas(1, 1)
+        image:setPixel(0, 0, color)
+        image:save(color .. ".png")
+      end]]
+    )
+    here:tumble("paint.lua", "--headless", "--steps", "0")
+    for name, frames in pairs({ short = 80, long = 160 }) do
+      local header = "RIFF\255\0\0\0WAVEfmt \16\0\0\0\1\0\1\0\64\31\0\0\64\31\0\0\1\0\8\0data"
+      here:write(name .. ".wav", header .. string.char(frames, 0, 0, 0) .. ("\128"):rep(frames))
+    end
+    here:write(
+      "main.lua",
+      [[
+      local image, sound = tumble.graphics.loadImage("red.png"), tumble.audio.load("short.wav")
+      function tumble.update()
+        print(image:getPixel(0, 0) .. " " .. sound.duration)
+        if sound.duration > 0.01 then tumble.quit() end
+      end]]
+    )
+    local actions = [[
+      await "#ff0000"; cp blue.png red.png; await "#0000ff 0.01"
+      echo junk >red.png; await "red.png: "; cp long.wav short.wav]]
+    succeeds(live.headless(here, ". --watch", actions), "#0000ff 0.02")
+  end)
+
+  it("is off in a zip", function()
+    here:write("main.lua", 'function tumble.update() error(package.loaded["tumble.host.tools"] or "no tools") end')
+    local result = here:script('zip -q game.zip main.lua && timeout 20 "$TUMBLE" game.zip --headless --watch')
+    assert.equal(1, result.status)
+    H.contains(result.err, "cannot be watched", "no tools")
+  end)
+
+  it("leaves memory flat over 200 reloads #slow", function()
+    here:write(
+      "main.lua",
+      [[
+      local VERSION, seen, marks = 0, -1, {}
+      local ffi = require("ffi")
+      pcall(ffi.cdef, "typedef struct { size_t a[4], mapped, b[2], used, c[2]; } Heap; Heap mallinfo2(void);")
+      local ball = tumble.Bodies.circle(0, 0, 5 + VERSION)
+      local beep, art = tumble.audio.synth({}), tumble.graphics.canvas(99, 99)
+      tumble.world:add({ ball, tumble.Bodies.circle(50, 0, 5) })
+      ball:on("collisionStart", function() beep:play(art) end)
+      tumble.timer.every(1, function() end)
+      function tumble.load() tumble.engine:on("afterUpdate", function() return ball end) end
+      function tumble.update()
+        if seen == VERSION then return end
+        seen = VERSION
+        if VERSION == 20 or VERSION == 220 then
+          for _ = 1, 4 do collectgarbage() end
+          local heap = ffi.C.mallinfo2()
+          print("kB", collectgarbage("count") + tonumber(heap.used + heap.mapped) / 1024, #tumble.world.bodies)
+        end
+        if VERSION == 220 then return tumble.quit() end
+        local file = io.open("main.lua")
+        local source = file:read("*a"):gsub("marks = %d+", "marks = " .. VERSION + 1)
+        file:close()
+        file = io.open("main.lua", "w")
+        file:write(source)
+        file:close()
+      end]]
+    )
+    local out = succeeds(here:tumble(".", "--headless", "--watch"))
+    local before, after = out:match("^kB\t(%S+)\t2\nkB\t(%S+)\t2\n$")
+    -- The history for rewinding keeps each version's text, which is 1.3 kB.
+    H.between(0, 200 * 1.3 + 100, after - before, "the growth in kB")
+  end)
+end)
+
+describe("the tools in a window #window", function()
+  local GAME = [[
+    tumble.window.set({ title = "tools test", width = 320, height = 240 })
+    local SPEED, x, steps, names = 1, 0, 0, { a = 1, b = 2, c = 3, d = 4 }
+    function tumble.load() print("loaded", tumble.storage.get("far")) end
+    function tumble.update()
+      steps = steps + 1
+      for _, n in pairs(names) do x = (x * 3 + n + math.random(9)) % 1000 end
+      x = x + (tumble.input.down("right") and 7 or 0) + SPEED
+      if steps == 150 then tumble.storage.set("far", true) end
+      print(("step %d x %d speed %d right %s"):format(steps, x, SPEED, tumble.input.down("right")))
+      if tumble.input.pressed("q") then tumble.quit() end
+      if tumble.input.pressed("e") then error("on purpose") end
+    end
+    function tumble.draw() math.random() tumble.graphics.setBackground("#0f0") end]]
+
+  it("rewind through an edit to the very same state, and go on with the newest code", function()
+    here:write("main.lua", GAME)
+    local out = succeeds(live.window(
+      here,
+      ".",
+      [[
+      await "step 5 "; focus "tools test"; xdotool keydown Right; await "right true"
+      edit main.lua "s/= 1, 0, 0/= 2, 0, 0/"
+      await "speed 2"
+      edit main.lua "s/steps = steps + 1/if mark ~= steps then print('from', steps, x, SPEED) end & mark = steps/"
+      await from; await "speed 2" 20; xdotool keyup Right; await "speed 2" 100
+      edit main.lua "s/= 2, 0, 0/= 3, 0, 0/"; await "speed 3" 85
+      edit main.lua "s/mark/again/g"; await from 2; xdotool key F6; await from 3; xdotool key q]]
+    ))
+    local step, x, speed, right = out:match(".*from\t(%d+)\t(%d+)\t(%d+)\n[^\n]*right (%a+)")
+    local last = out:match(".*step (%d+) [^\n]*\nfrom")
+    assert.same({ 180, "3", "false", 1 }, { last - step, speed, right, count(out, "loaded") })
+    H.contains(out, ("step %d x %d speed 2"):format(step, x))
+    H.contains(here:script("cat .data/tumble/*/storage.json").out, '"far":true')
+  end)
+
+  it("show an error, go on after Enter, and restart on F5", function()
+    here:write("main.lua", GAME)
+    local result = live.window(
+      here,
+      ". --screenshot last.png",
+      [[
+      await "step 5 "; focus "tools test"; xdotool key e; await "on purpose"; steps=$(grep -c ^step log)
+      xdotool key Return; await "step " $((steps + 5)); xdotool key F5; await "step 5 " 2
+      xdotool key e; await "on purpose" 2; xdotool key Escape]]
+    )
+    assert.same({ 1, 2 }, { result.status, count(result.out, "loaded") })
+    assert.equal("1b1d27", here:picture("last.png")(2, 2))
+  end)
+
+  it("let an error end a run that has --steps or --no-watch", function()
+    here:write("main.lua", "function tumble.update() error('stop') end")
+    for _, flags in ipairs({ ". --steps 9", ". --no-watch" }) do
+      assert.equal(1, live.window(here, flags, "").status)
+    end
+  end)
+
+  it("let a tool take input, hold, step and draw", function()
+    here:write("main.lua", GAME .. [[
+
+      local tools = require("tumble.host.tools")
+      tools.add({
+        input = function(event)
+          if event.key == "h" then tools.hold("test", true) print("held") end
+          if event.key == "s" and event.type == "down" then tools.stepOnce() end
+          return event.key == "e"
+        end,
+        draw = function() tumble.graphics.rectangle(0, 0, 9, 9, "#f0f") end,
+      })]])
+    local out = succeeds(
+      live.window(
+        here,
+        ". --screenshot last.png",
+        [[await "step 5 "; focus "tools test"; xdotool key e h sleep 0.2 keydown Right keydown q sleep 0.2 key s]]
+      )
+    )
+    assert.matches("held\nstep [^\n]* right true\n$", out)
+    assert.equal("ff00ff", here:picture("last.png")(2, 2))
+  end)
+end)
