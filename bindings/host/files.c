@@ -139,7 +139,7 @@ void tb_lua_open_files(lua_State *L, tb_game_files *files) {
                                          {"mods", list_mods},
                                          {"switchMod", switch_mod},
                                          {"useMods", use_mods},
-{"addMod", add_mod},
+                                         {"addMod", add_mod},
                                          {"reloadMods", reload_mods},
                                          {0}};
     tb_lua_state_of(L)->reader = files->reader;

@@ -281,7 +281,8 @@ int tb_run_game(const tb_command *command) {
         !command->headless && !tb_display_open(&err) && do_without_display(&g.command, err.message);
 
     g.has_tools = !g.files.is_zip && (!g.command.headless || command->watch);
-    if (command->watch && g.files.is_zip) fputs("tumble: warning: a packed game cannot be watched\n", stderr);
+    if (command->watch && g.files.is_zip)
+        fputs("tumble: warning: a packed game cannot be watched\n", stderr);
     g.watches = g.has_tools && !command->no_watch;
     bool ok = start(&g) && play(&g);
     g.is_ending = true;

@@ -68,7 +68,7 @@ describe("a recording", function()
     local crash = 'if steps == 25 then print(tumble.engine:hash()) io.stdout:flush() if not os.getenv("SAFE") then '
       .. 'local ffi = require("ffi") ffi.cdef("int raise(int)") ffi.C.raise(9) end end'
     here:write("main.lua", (GAME:gsub("steps = steps %+ 1", "%0 " .. crash)))
-    local crashed = record()
+    local crashed = here:script('"$TUMBLE" . --headless --record a.rec -- 40; exit $?')
     assert.equal(137, crashed.status)
     local result = here:script('SAFE=1 "$TUMBLE" . --headless --replay a.rec')
     assert.same({ 0, crashed.out }, { result.status, result.out })
@@ -88,7 +88,10 @@ describe("a recording", function()
   end)
 
   it("brings its own mods, and no others", function()
-    here:write("game/main.lua", 'function tumble.update() print(tumble.files.read("word.txt"), #tumble.mods.list()) end')
+    here:write(
+      "game/main.lua",
+      'function tumble.update() print(tumble.files.read("word.txt"), #tumble.mods.list()) end'
+    )
     for _, name in ipairs({ "game", "given", "game/mods/later" }) do
       here:write(name .. "/word.txt", name)
     end

@@ -212,8 +212,7 @@ describe("running a file again", function()
   end)
 
   it("keeps the scene, the music, canvases and settings unless they were edited", function()
-    run(
-      [[
+    run([[
       local title, play = {}, {}
       local hum = tumble.audio.synth({ frequency = 100, loop = true })
       local voice, art = hum:play(), tumble.graphics.canvas(4, 4)
@@ -223,8 +222,7 @@ describe("running a file again", function()
       function title:update() tumble.scene.switch(play) tumble.engine.gravity.x = 2 art:setPixel(0, 0, "red") end
       function tumble.probe()
         return tumble.scene.current() == play, voice.isPlaying, voice.sound == hum, art:getPixel(0, 0)
-      end]]
-    )
+      end]])
     test.step(6)
     local music = tumble.audio.music()
     touch()

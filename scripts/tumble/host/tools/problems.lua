@@ -6,7 +6,7 @@ local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
 local tools = require("tumble.host.tools")
 
----@class tumble.Problem
+---@class tumble.Trouble
 ---@field message string As it was raised.
 ---@field place? string File and line.
 ---@field text string
@@ -15,9 +15,9 @@ local tools = require("tumble.host.tools")
 
 local problems = {
   ---By the file's path.
-  ---@type table<string, tumble.Problem>
+  ---@type table<string, tumble.Trouble>
   banners = {},
-  ---@type tumble.Problem?
+  ---@type tumble.Trouble?
   failure = nil,
   ---While the past is played again, its problems have been told already.
   isQuiet = false,
@@ -60,7 +60,7 @@ end
 local function isTheGames(line) return not (line:find("^tumble/") or line:find("^%[")) end
 
 ---@param message string
----@return tumble.Problem
+---@return tumble.Trouble
 local function analyse(message)
   local head = message:match("^(.-)\nstack traceback:") or message
   local problem = { message = message, text = head:gsub("%z", " "), traceback = {}, excerpt = {} }

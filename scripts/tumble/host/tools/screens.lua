@@ -23,7 +23,7 @@ local function write(text, x, y, style)
   return y + select(2, graphics.measure(text, style))
 end
 
----@param problem tumble.Problem
+---@param problem tumble.Trouble
 ---@param y number
 ---@param width number
 ---@return number bottom
@@ -44,7 +44,7 @@ local function drawExcerpt(problem, y, width)
   return y + #problem.excerpt * LINE + 16
 end
 
----@param problem tumble.Problem
+---@param problem tumble.Trouble
 ---@param width number
 ---@param height number
 local function drawFailure(problem, width, height)
@@ -62,7 +62,7 @@ local function drawFailure(problem, width, height)
   graphics.text(help, MARGIN, height - 29, { color = BLUE, size = 14 })
 end
 
----@param problem tumble.Problem
+---@param problem tumble.Trouble
 ---@param y number
 ---@param width number
 ---@return number bottom
