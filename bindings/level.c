@@ -1,19 +1,11 @@
 /* tumble.Level. */
+#include "edition.h"
 #include "files/levels.h"
 #include "modules.h"
 #include "support/names.h"
+#include "support/reports.h"
 
 #include <string.h>
-
-static void push_text(lua_State *L, const tb_text *text) {
-    lua_pushlstring(L, text->chars, (size_t)text->length);
-}
-
-static void push_spelling(lua_State *L, const tb_report *report, const tb_problem *problem) {
-    tb_text *text TB_SCOPED(tb_text_drop) = tb_report_spell(report, problem);
-    tb_lua_ensure_memory(L, text);
-    push_text(L, text);
-}
 
 /* ---- Loading ---- */
 
@@ -37,27 +29,40 @@ static tb_composite *load(lua_State *L, tb_level_request request, tb_ids *ids, t
     return tb_level_load(&request, ids, report);
 }
 
-/* Raises the errors, each beginning with its own place in the level. */
-static int push_loaded(lua_State *L, tb_level_request request) {
-    tb_report report TB_SCOPED(tb_report_release) = {0};
-    tb_composite *level TB_SCOPED(tb_release_scoped) =
-        load(L, request, &tb_lua_state_of(L)->ids, &report);
+/* Raises the errors, each beginning with its own place in the level. Takes the reference. */
+static int push_level(lua_State *L, tb_composite *loaded, const tb_report *report) {
+    tb_composite *level TB_SCOPED(tb_release_scoped) = loaded;
     if (!level) {
-        push_spelling(L, &report, NULL);
+        tb_lua_push_report(L, report, NULL);
         return lua_error(L);
     }
-    for (int i = 0; i < report.problems.count; i++) {
-        tb_lua_push_function(L, "Common", "warn");
-        push_spelling(L, &report, &report.problems.items[i]);
-        lua_call(L, 1, 0);
-    }
+    tb_lua_warn_of(L, report);
     tb_lua_push(L, level);
     tb_lua_add_pressure(L, (size_t)level->members[TB_BODY].total * sizeof(tb_body));
     return 1;
 }
 
+static int push_loaded(lua_State *L, tb_level_request request) {
+    tb_report report TB_SCOPED(tb_report_release) = {0};
+    return push_level(L, load(L, request, &tb_lua_state_of(L)->ids, &report), &report);
+}
+
+/* While a game is being developed, `native.onLevel` is given each level with its edition and path.
+ */
 static int level_load(lua_State *L) {
-    return push_loaded(L, (tb_level_request){.path = tb_lua_check_string(L, 1, "path")});
+    enum { PATH = 1, NATIVE, HOOK, EDITION, LEVEL };
+    tb_lua_state *state = tb_lua_state_of(L);
+    tb_level_request request = {&state->reader, tb_lua_check_string(L, PATH, "path")};
+    lua_settop(L, PATH);
+    tb_lua_push_table(L, TB_LUA_NATIVE);
+    lua_getfield(L, NATIVE, "onLevel");
+    if (lua_isnil(L, HOOK)) return push_loaded(L, request);
+    tb_report report TB_SCOPED(tb_report_release) = {0};
+    push_level(L, tb_edition_load(tb_lua_push_edition(L), request, &state->ids, &report), &report);
+    for (const int *index = (const int[]){HOOK, LEVEL, EDITION, PATH, 0}; *index; index++)
+        lua_pushvalue(L, *index);
+    lua_call(L, 3, 0);
+    return 1;
 }
 
 static int level_parse(lua_State *L) {
@@ -73,34 +78,6 @@ static int level_build(lua_State *L) {
 }
 
 /* ---- Validating ---- */
-
-static void put_text(lua_State *L, const char *key, const tb_text *text) {
-    if (!text || !text->length) return;
-    push_text(L, text);
-    lua_setfield(L, -2, key);
-}
-
-static void push_problem(lua_State *L, const tb_report *report, const tb_problem *problem) {
-    lua_newtable(L);
-    lua_pushstring(L, tb_severity_names[problem->severity]);
-    lua_setfield(L, -2, "severity");
-    put_text(L, "message", problem->message);
-    put_text(L, "file", problem->file);
-    put_text(L, "path", problem->path);
-    put_text(L, "excerpt", problem->excerpt);
-    put_text(L, "mod", problem->mod);
-    if (problem->line) tb_lua_put_number(L, "line", problem->line);
-    if (problem->line) tb_lua_put_number(L, "column", problem->column);
-    push_spelling(L, report, problem);
-    lua_setfield(L, -2, "text");
-    lua_newtable(L);
-    for (const char *line = problem->chain ? problem->chain->chars : ""; *line;
-         line += strcspn(line, "\n") + 1) {
-        lua_pushlstring(L, line, strcspn(line, "\n"));
-        lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
-    }
-    lua_setfield(L, -2, "chain");
-}
 
 /* No path of a level has a brace or a new line in it, and all JSON and XML of one has. */
 static tb_level_request request_any(lua_State *L) {
@@ -122,11 +99,7 @@ static int level_validate(lua_State *L) {
     tb_level_request request = request_any(L);
     request.seek_images = true;
     tb_release(load(L, request, &(tb_ids){0}, &report));
-    lua_newtable(L);
-    for (int i = 0; i < report.problems.count; i++) {
-        push_problem(L, &report, &report.problems.items[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    tb_lua_push_problems(L, &report);
     lua_pushboolean(L, !tb_report_failed(&report));
     return 2;
 }
@@ -148,7 +121,7 @@ static tb_text *serialize(lua_State *L, const char *folder) {
 
 static int level_serialize(lua_State *L) {
     tb_text *text TB_SCOPED(tb_text_drop) = serialize(L, "");
-    push_text(L, text);
+    tb_lua_push_text(L, text);
     return 1;
 }
 

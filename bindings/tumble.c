@@ -1,5 +1,6 @@
 /* The module's entry point. */
 #include "core/version.h"
+#include "edition.h"
 #include "modules.h"
 #include "support/decode.h"
 #include "support/handlers.h"
@@ -58,6 +59,7 @@ static void open_native(lua_State *L) {
         lua_setfield(L, -2, tables[table]);
     }
     tb_lua_open_fast(L);
+    tb_lua_open_editions(L);
     lua_pushvalue(L, -1);
     tb_lua_set_module(L, "tumble.native");
 }

@@ -118,13 +118,6 @@ void tb_lua_read_fields(lua_State *L, int index, const tb_label *label, const tb
     }
 }
 
-static void push_text(lua_State *L, const tb_text *text) {
-    if (text)
-        lua_pushlstring(L, text->chars, (size_t)text->length);
-    else
-        lua_pushnil(L);
-}
-
 /* A record's first field is its path. */
 static void push_records(lua_State *L, const tb_field *fields, const tb_text *list) {
     if (!list) {
@@ -152,7 +145,7 @@ void tb_lua_push_field(lua_State *L, const tb_field *field, const void *place) {
     case TB_FIELD_VECTOR: tb_lua_push_frozen(L, *(const tb_vec *)place, field->name); break;
     case TB_FIELD_CHOICE: lua_pushstring(L, field->choices[*(const int *)place]); break;
     case TB_FIELD_TEXT:
-    case TB_FIELD_COLOR: push_text(L, *(tb_text *const *)place); break;
+    case TB_FIELD_COLOR: tb_lua_push_text(L, *(tb_text *const *)place); break;
     case TB_FIELD_RECORDS: push_records(L, field->fields, *(tb_text *const *)place); break;
     case TB_FIELD_NUMBER:
         if (isnan(*(const double *)place))

@@ -45,6 +45,14 @@ static inline int tb_lua_push_number(lua_State *L, double value) {
     lua_pushnumber(L, value);
     return 1;
 }
+/* Nil for NULL. */
+static inline int tb_lua_push_text(lua_State *L, const tb_text *text) {
+    if (text)
+        lua_pushlstring(L, text->chars, (size_t)text->length);
+    else
+        lua_pushnil(L);
+    return 1;
+}
 /* A plain {x =, y =}. */
 int tb_lua_push_vector(lua_State *L, tb_vec v);
 /* A vector that refuses writes, since they could not reach `field` of the object it came from. */

@@ -3,7 +3,6 @@
  * whole in the first pass of the file that uses it, and then put in its place. */
 #include "level/loader.h"
 #include "physics/transform.h"
-#include "physics/units.h"
 
 #include <string.h>
 
@@ -93,49 +92,6 @@ static tb_composite *load_plain(tb_loader *l, const tb_json *json, bool is_root)
 
 /* ---- Prefabs ---- */
 
-static void carry_motion(tb_object *object, void *context) {
-    const tb_placement *p = context;
-    if (object->type != TB_BODY) return;
-    tb_body *body = (tb_body *)object;
-    tb_vec mirror = {p->scale.x < 0 ? -1 : 1, p->scale.y < 0 ? -1 : 1},
-           velocity = body->motion->velocity;
-    if (velocity.x != 0 || velocity.y != 0 || body->motion->spin != 0)
-        tb_body_set_velocity(body, tb_turn_by(tb_stretch(velocity, mirror), p->pose.angle),
-                             body->motion->spin * mirror.x * mirror.y);
-}
-
-/* A sprite is stretched along its own axes, which is exact unless it is turned and the stretch
- * uneven. */
-static bool scale_sprite(tb_body *body, tb_vec scale, tb_error *err) {
-    tb_body_render render = *tb_body_render_of(body);
-    render.sprite.x_scale = tb_clamp(render.sprite.x_scale * scale.x, -TB_MAX_SCALE, TB_MAX_SCALE);
-    render.sprite.y_scale = tb_clamp(render.sprite.y_scale * scale.y, -TB_MAX_SCALE, TB_MAX_SCALE);
-    bool ok = !render.sprite.texture || tb_body_set_render(body, &render, err);
-    for (int i = 0; i < body->parts.count && ok; i++)
-        ok = scale_sprite(body->parts.items[i], scale, err);
-    return ok;
-}
-
-static bool scale_sprites(const tb_composite *composite, tb_vec scale, tb_error *err) {
-    TB_EACH_MEMBER (body, composite, TB_BODY)
-        if (!scale_sprite((tb_body *)body, scale, err)) return false;
-    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
-        if (!scale_sprites((tb_composite *)child, scale, err)) return false;
-    return true;
-}
-
-static bool place(tb_composite *composite, tb_placement p, tb_error *err) {
-    const tb_vec origin = {0, 0};
-    bool scaled = p.scale.x != 1 || p.scale.y != 1, turned = p.pose.angle != 0;
-    if (p.scale.x == 0 || p.scale.y == 0) return TB_FAIL(err, "its scale must not be 0");
-    if (scaled || turned) tb_visit(&composite->object, carry_motion, &p);
-    return (!scaled || (tb_composite_scale(composite, p.scale, origin, true, err) &&
-                        scale_sprites(composite, p.scale, err))) &&
-           (!turned || tb_composite_rotate(composite, p.pose.angle, origin, true, err)) &&
-           (tb_same(p.pose.position, origin) ||
-            tb_composite_translate(composite, p.pose.position, true, err));
-}
-
 /* An instance has the names of its prefab's root, with its own laid over them. */
 static void read_instance(tb_sources *s, const tb_json *json, const tb_json *prefab,
                           composite_def *def) {
@@ -171,7 +127,7 @@ static void load_instance(tb_loader *l, const tb_json *json, tb_composite *paren
     l->scope[outer_scope] = '\0';
     tb_map_release(&groups);
     tb_error err;
-    if (l->sources->mistakes == mistakes && !place(composite, def.placement, &err))
+    if (l->sources->mistakes == mistakes && !tb_composite_place(composite, def.placement, &err))
         tb_error_at(l->sources, json, "this prefab cannot be placed: %s", err.message);
 }
 

@@ -13,8 +13,8 @@ extern const char *const tb_member_keys[];
 
 /* Where an object was defined. */
 typedef struct tb_origin {
-    tb_object *object; /* Borrowed from the level. */
-    bool has_id;       /* It was not given a number. */
+    const tb_object *object; /* Only to compare: a compound within a compound does not last. */
+    bool has_id;             /* It was not given a number. */
     int offset; /* In the level's own text as UTF-8; -1 in any other file, or once patched. */
 } tb_origin;
 

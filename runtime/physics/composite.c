@@ -8,7 +8,9 @@
 
 tb_composite *tb_composite_create(tb_ids *ids, const tb_names *names, tb_error *err) {
     tb_composite *composite = tb_object_create(TB_COMPOSITE, sizeof *composite, names, ids, err);
-    if (composite) composite->world = tb_world_unset;
+    if (!composite) return NULL;
+    composite->world = tb_world_unset;
+    composite->placement = TB_IN_PLACE;
     return composite;
 }
 

@@ -36,8 +36,9 @@ struct tb_composite {
     struct tb_id_index *index;
     uint64_t clock; /* At a root: the last `added` given out in its tree. */
     tb_world_settings world;
-    tb_scenery *scenery;    /* Held; may be NULL. */
-    tb_placement placement; /* Of the scenery. */
+    tb_scenery *scenery; /* Held; may be NULL. */
+    tb_placement
+        placement; /* Of the scenery; with none, how the composite has been moved as a whole. */
 };
 
 #define TB_EACH_MEMBER(member, composite, type)                                                  \

@@ -183,3 +183,33 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
     TB_RELEASE(leaves);
     return ok;
 }
+
+static void imitate_part(tb_body *part, tb_body *model) {
+    tb_body_state old = part->state;
+    part->state = model->state;
+    tb_body_state_retain(&part->state);
+    tb_body_state_release(&old);
+    tb_names names = model->object.names;
+    if (!names.id.text) names.id = part->object.names.id;
+    tb_object_rename(&part->object, &names);
+}
+
+bool tb_body_take_shape(tb_body *body, tb_body *donor, tb_error *err) {
+    const tb_body_state *from = &donor->state;
+    if (!make_room(body, from->geometry->piece_count, err)) return false;
+    if (body->parts.count != donor->parts.count) {
+        if (!TB_RESERVE(body->parts, donor->parts.count)) return TB_NO_MEMORY(err);
+        part_with_contacts(body);
+        tb_compound_disband(body);
+        for (int i = 0; i < donor->parts.count; i++)
+            TB_APPEND(body->parts, donor->parts.items[i])->whole = body;
+        donor->parts.count = 0;
+    }
+    for (int i = 0; i < donor->parts.count; i++)
+        imitate_part(body->parts.items[i], donor->parts.items[i]);
+    body->state.kind = from->kind;
+    body->state.density = from->density;
+    body->state.inertia = from->inertia;
+    carry_out(&(plan){body, from->geometry, body->motion->pose, from->mass, from->inertia});
+    return true;
+}

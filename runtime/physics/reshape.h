@@ -17,3 +17,7 @@ bool tb_body_set_centre(tb_body *body, tb_vec centre, tb_error *err);
 
 /* Makes a body the compound of `parts`, where they stand. */
 bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error *err);
+
+/* Gives a body the shape and the mass of `donor`, which is in no world. Its own parts become like
+ * the donor's if they are as many; otherwise it takes the donor's. */
+bool tb_body_take_shape(tb_body *body, tb_body *donor, tb_error *err);

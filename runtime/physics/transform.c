@@ -99,17 +99,15 @@ static void move_constraint(const transform *t, tb_constraint *constraint) {
 static double within(double value, double limit) { return tb_clamp(value, -limit, limit); }
 
 /* Turned scenery is stretched along its own axes. */
-static void move_scenery(const transform *t, tb_composite *composite, bool deep) {
+static void move_placement(const transform *t, tb_composite *composite, bool deep) {
     tb_placement *p = &composite->placement;
-    if (composite->scenery) {
-        tb_vec at = place(t, p->pose.position), scale = tb_stretch(p->scale, t->scale);
-        double angle = (t->scale.x * t->scale.y < 0 ? -p->pose.angle : p->pose.angle) + t->angle;
-        *p = (tb_placement){{{within(at.x, TB_MAX_COORDINATE), within(at.y, TB_MAX_COORDINATE)},
-                             within(angle, TB_MAX_ANGLE)},
-                            {within(scale.x, TB_MAX_SCALE), within(scale.y, TB_MAX_SCALE)}};
-    }
+    tb_vec at = place(t, p->pose.position), scale = tb_stretch(p->scale, t->scale);
+    double angle = (t->scale.x * t->scale.y < 0 ? -p->pose.angle : p->pose.angle) + t->angle;
+    *p = (tb_placement){{{within(at.x, TB_MAX_COORDINATE), within(at.y, TB_MAX_COORDINATE)},
+                         within(angle, TB_MAX_ANGLE)},
+                        {within(scale.x, TB_MAX_SCALE), within(scale.y, TB_MAX_SCALE)}};
     TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
-        if (deep) move_scenery(t, (tb_composite *)child, deep);
+        if (deep) move_placement(t, (tb_composite *)child, deep);
 }
 
 static bool apply(transform t, tb_composite *composite, bool deep, tb_error *err) {
@@ -127,7 +125,7 @@ static bool apply(transform t, tb_composite *composite, bool deep, tb_error *err
     }
     for (int i = 0; i < constraints->count && ok; i++)
         move_constraint(&t, (tb_constraint *)constraints->items[i]);
-    if (ok) move_scenery(&t, composite, deep);
+    if (ok) move_placement(&t, composite, deep);
     TB_RELEASE(t.members[TB_BODY]);
     TB_RELEASE(t.members[TB_CONSTRAINT]);
     return ok;
@@ -146,4 +144,49 @@ bool tb_composite_rotate(tb_composite *composite, double angle, tb_vec pivot, bo
 bool tb_composite_scale(tb_composite *composite, tb_vec scale, tb_vec pivot, bool deep,
                         tb_error *err) {
     return apply((transform){.scale = scale, .pivot = pivot}, composite, deep, err);
+}
+
+/* ---- Placing ---- */
+
+static void carry_motion(tb_object *object, void *context) {
+    const tb_placement *p = context;
+    if (object->type != TB_BODY) return;
+    tb_body *body = (tb_body *)object;
+    tb_vec mirror = {p->scale.x < 0 ? -1 : 1, p->scale.y < 0 ? -1 : 1},
+           velocity = body->motion->velocity;
+    if (velocity.x != 0 || velocity.y != 0 || body->motion->spin != 0)
+        tb_body_set_velocity(body, tb_turn_by(tb_stretch(velocity, mirror), p->pose.angle),
+                             body->motion->spin * mirror.x * mirror.y);
+}
+
+/* A sprite is stretched along its own axes, which is exact unless it is turned and the stretch
+ * uneven. */
+static bool scale_sprite(tb_body *body, tb_vec scale, tb_error *err) {
+    tb_body_render render = *tb_body_render_of(body);
+    render.sprite.x_scale = tb_clamp(render.sprite.x_scale * scale.x, -TB_MAX_SCALE, TB_MAX_SCALE);
+    render.sprite.y_scale = tb_clamp(render.sprite.y_scale * scale.y, -TB_MAX_SCALE, TB_MAX_SCALE);
+    bool ok = !render.sprite.texture || tb_body_set_render(body, &render, err);
+    for (int i = 0; i < body->parts.count && ok; i++)
+        ok = scale_sprite(body->parts.items[i], scale, err);
+    return ok;
+}
+
+static bool scale_sprites(const tb_composite *composite, tb_vec scale, tb_error *err) {
+    TB_EACH_MEMBER (body, composite, TB_BODY)
+        if (!scale_sprite((tb_body *)body, scale, err)) return false;
+    TB_EACH_MEMBER (child, composite, TB_COMPOSITE)
+        if (!scale_sprites((tb_composite *)child, scale, err)) return false;
+    return true;
+}
+
+bool tb_composite_place(tb_composite *composite, tb_placement p, tb_error *err) {
+    const tb_vec origin = {0, 0};
+    bool scaled = p.scale.x != 1 || p.scale.y != 1, turned = p.pose.angle != 0;
+    if (p.scale.x == 0 || p.scale.y == 0) return TB_FAIL(err, "its scale must not be 0");
+    if (scaled || turned) tb_visit(&composite->object, carry_motion, &p);
+    return (!scaled || (tb_composite_scale(composite, p.scale, origin, true, err) &&
+                        scale_sprites(composite, p.scale, err))) &&
+           (!turned || tb_composite_rotate(composite, p.pose.angle, origin, true, err)) &&
+           (tb_same(p.pose.position, origin) ||
+            tb_composite_translate(composite, p.pose.position, true, err));
 }

@@ -19,6 +19,10 @@
 ---@field maxAngle number
 ---@field maxSpeed number
 ---@field maxForce number
+---@field loadEdition fun(old: userdata, path: string): userdata?, string?
+---@field applyEdition fun(old: userdata, fresh: userdata, revise?: fun(live: any, before: any, after: any))
+---@field findOrigin fun(edition: userdata, object: any): any, boolean?, integer?
+---@field onLevel? fun(level: tumble.Composite, edition: userdata, path: string)
 ---@field encodeLevel? fun(level: table, caller: string): string The Lua side sets this and the rest.
 ---@field encodeData? fun(data: any, caller: string): string
 ---@field fillList? fun(list: any[], items: lightuserdata, count: integer): integer

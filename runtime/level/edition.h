@@ -1,0 +1,57 @@
+/* A loaded level's memory of its file, from which an edit to the file can be carried over to it.
+ *
+ * An edition has an untouched twin of each object. When the file is loaded again, the two sets of
+ * twins are paired: by id; and those with none, within a composite, first by being just alike and
+ * then in order. What differs between a pair is the edit. */
+#pragma once
+
+#include "core/map.h"
+#include "level/level.h"
+
+typedef struct tb_edition_entry {
+    tb_object *live; /* Held. */
+    tb_object *twin;
+    uint64_t fingerprint;
+    int parent;  /* Its entry, or -1 for the root. */
+    int partner; /* In the other edition, while two are being compared; or -1. */
+    int offset;  /* As in tb_origin. */
+    bool has_id;
+} tb_edition_entry;
+
+/* All zeros is an empty one. */
+typedef struct tb_edition {
+    tb_composite *twins;
+    TB_ARRAY(tb_edition_entry)
+    entries;                 /* A composite comes before its members, and constraints last. */
+    tb_map by_live, by_twin; /* Both give an entry's place, from 1. */
+    int groups;              /* As tb_ids had them before the load. */
+} tb_edition;
+
+/* As tb_level_load. The caller also releases `out`, whatever the result. */
+tb_composite *tb_edition_load(tb_edition *out, tb_level_request request, tb_ids *ids,
+                              tb_report *report);
+void tb_edition_release(tb_edition *edition);
+const tb_edition_entry *tb_edition_find(const tb_edition *edition, const tb_object *live);
+
+/* What the caller must do to the tree, since scripts listen to that. They come in a fit order. */
+typedef enum tb_change_kind {
+    TB_CHANGE_ADD,    /* `object` to `other`; it may be moving there. */
+    TB_CHANGE_REVISE, /* Call tb_edition_revise. A constraint may then hold other bodies. */
+    TB_CHANGE_REMOVE,
+} tb_change_kind;
+
+typedef struct tb_change {
+    tb_change_kind kind;
+    tb_object *object, *other; /* Held by the editions. */
+    tb_object *source;         /* Held: what was loaded anew in the object's place. */
+    int entry;
+} tb_change;
+
+typedef TB_ARRAY(tb_change) tb_changes;
+
+/* Gives `fresh`, which is newly loaded, the live objects of `old` wherever they correspond, and
+ * lists the changes. Nothing that is in play changes yet. */
+bool tb_edition_compare(tb_edition *old, tb_edition *fresh, tb_changes *changes, tb_error *err);
+bool tb_edition_revise(const tb_edition *old, const tb_edition *fresh, const tb_change *change,
+                       tb_error *err);
+void tb_changes_release(tb_changes *changes);
