@@ -20,7 +20,7 @@ end
 
 function clock.advance()
   clock.steps = clock.steps + 1
-  for member, step in pairs(members) do
+  for member, step in next, members do
     step(member)
   end
 end

@@ -110,6 +110,7 @@ end
 ---@return fun(object: any): boolean isForeign
 function objects.foreignTo(before)
   return function(object)
+    if before[object] then return true end
     local root = rootOf(object)
     return before[root] or values.isClaimed(root)
   end

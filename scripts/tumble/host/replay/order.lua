@@ -56,6 +56,23 @@ function sortsBefore(a, b)
   return objectSortsBefore(a, b)
 end
 
+---The usual set of bodies, whose ids are all different numbers, needs no comparing in Lua.
+---@param keys any[]
+---@return boolean isSorted
+local function sortBodies(keys)
+  local ids, byId = {}, {}
+  for i, key in ipairs(keys) do
+    local id = getmetatable(key) == "tumble.body" and key.id
+    if type(id) ~= "number" or byId[id] then return false end
+    ids[i], byId[id] = id, key
+  end
+  table.sort(ids)
+  for i, id in ipairs(ids) do
+    keys[i] = byId[id]
+  end
+  return true
+end
+
 ---@param holder table
 ---@return tumble.KeyOrder
 local function sort(holder)
@@ -66,7 +83,11 @@ local function sort(holder)
     if type(key) == "string" then strings = strings + 1 end
   end
   wasTied = false
-  table.sort(keys, strings < count and sortsBefore or nil)
+  if strings == count then
+    table.sort(keys)
+  elseif not sortBodies(keys) then
+    table.sort(keys, sortsBefore)
+  end
   local following = {}
   for i = 1, count - 1 do
     following[keys[i]] = keys[i + 1]

@@ -1,0 +1,42 @@
+describe("pairs in a game that can be replayed", function()
+  before_each(function() tumble.test.start() end)
+
+  local function keysOf(holder, each)
+    local keys = {}
+    for key in pairs(holder) do
+      keys[#keys + 1] = key
+      if each then each(key) end
+    end
+    return keys
+  end
+
+  it("visits numbers, strings, booleans and objects in order", function()
+    local circle = tumble.Bodies.circle
+    local order = { -1, 1, 2.5, "a", "b", false, true, circle(0, 0, 1), circle(0, 0, 1) }
+    for x = 1, 3 do
+      order[#order + 1] = circle(x, 0, 1, { id = "same" })
+    end
+    table.move({ tumble.Composite.create(), { id = 1 }, { id = 2 }, {} }, 1, 4, #order + 1, order)
+    local holder = {}
+    for i = #order, 1, -1 do
+      holder[order[i]] = false
+    end
+    for i, key in ipairs(keysOf(holder)) do
+      assert.equal(order[i], key)
+    end
+    assert.equal(#order, #keysOf(holder))
+  end)
+
+  it("follows changes, and lets a loop remove keys or nest", function()
+    local holder = { d = 1, c = 1, b = 1 }
+    assert.same({ "b", "c", "d" }, keysOf(holder))
+    holder.d, holder.a = nil, 1
+    assert.same({ "a", "b", "c" }, keysOf(holder))
+    local function removeAndNest(key)
+      holder[key], holder.b = nil, nil
+      keysOf(holder)
+    end
+    assert.same({ "a", "c" }, keysOf(holder, removeAndNest))
+    assert.same({}, keysOf(holder))
+  end)
+end)
