@@ -19,7 +19,7 @@ local camera = {}
 ---@field angle? number
 
 ---@class tumble.CameraOptions: tumble.CameraView
----@field bounds? tumble.Bounds|false What the view stays within.
+---@field bounds? tumble.Region|false What the view stays within.
 
 ---@class tumble.CameraDrawOptions: tumble.CameraView
 ---@field parallax? number|tumble.Point The share of the camera's movement that counts.
