@@ -4,6 +4,8 @@ local M = require("tests.bench.measure")
 local CASES = {
   { "Lua, 100 bodies", "lua 100" },
   { "Lua, 10,000 bodies with script fields", "lua 10000" },
+  { "A level of 100 bodies", "level 100" },
+  { "A level of 10,000 bodies", "level 10000" },
   { "An image", "image 100" },
 }
 
@@ -14,10 +16,10 @@ return function()
     local copy = ("rm -rf %s && cp -r tests/bench/reload %s"):format(folder, folder)
     return M.output(("%s && %s %s/tumble %s %s -- %s"):format(copy, display, M.build, folder, flags, arguments))
   end
-  M.heading("From a save to its frame", "Median ms", "Worst of 20")
+  M.heading("From a save to its frame", "Median ms", "Worst of 20", "Processor ms")
   for _, case in ipairs(CASES) do
-    local median, worst = run("", case[2]):match("(%S+)%s+(%S+)")
-    M.row(case[1], tonumber(median) or false, tonumber(worst) or false)
+    local median, worst, work = run("", case[2]):match("(%S+)%s+(%S+)%s+(%S+)")
+    M.row(case[1], tonumber(median) or false, tonumber(worst) or false, tonumber(work) or false)
   end
   local function idle(flags)
     return function() return tonumber(run(flags, "idle 1000")) end

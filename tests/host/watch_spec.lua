@@ -67,6 +67,41 @@ describe("--watch", function()
     succeeds(live.headless(here, ". --watch", actions), "\n42\n")
   end)
 
+  it("patches a level from its file, its prefab and a mod, and outlasts a typo in JSON", function()
+    local circle = '{"id": "%s", "type": "circle", "x": 0, "y": %d, "radius": 10}'
+    here:write("game/wheel.json", ('{"bodies": [%s]}'):format(circle:format("rim", 200)))
+    here:write(
+      "game/level.json",
+      ('{"bodies": [%s,\n%s,\n{"type": "circle", "x": 99, "y": 0, "radius": 1, "options": {"label": "dot"}}],'):format(
+        circle:format("a", 0),
+        circle:format("b", 100)
+      ) .. '"composites": [{"id": "w", "prefab": "wheel.json"}]}'
+    )
+    here:write("mod/mod.json", '{"name": "big"}')
+    here:write(
+      "game/main.lua",
+      [[
+      local level, last, fallen = tumble.Level.load("level.json"), nil, 0
+      local a, dot = level:get("a"), level:find("dot")[1]
+      tumble.world:add(level)
+      function tumble.update()
+        assert(a.y >= fallen and a.composite == level and dot.composite == level and #tumble.world:allBodies() == 4)
+        local line = ("A %d %d %d"):format(a.circleRadius, level:get("b").circleRadius, level:get("w/rim").circleRadius)
+        if line ~= last and a.y > 5 then print(line) last = line end
+        fallen = a.y
+        if a.circleRadius == 13 then tumble.quit() end
+      end]]
+    )
+    local actions = [[
+      await "A 10 10 10"; edit game/level.json "2s/10}/11}/"; await "A 10 11 10"
+      edit game/wheel.json "s/10}/12}/"; await "A 10 11 12"
+      edit game/level.json "2s/11}/11,,}/"; await "level.json:2:"; edit game/level.json "2s/11,,}/14}/"; await "A 10 14"
+      edit game/main.lua s/A\ /B\ /; await "B 10 14 12"
+      echo '{"set": {"a": {"radius": 13}}}' >mod/level.patch.json]]
+    local out = succeeds(live.headless(here, "game --watch --mod mod", actions), "B 13 14 12")
+    assert.equal(1, count(out, "error"))
+  end)
+
   it("reloads images and sounds, and keeps the old when the new is broken", function()
     here:write(
       "paint.lua",
@@ -176,6 +211,37 @@ describe("the tools in a window #window", function()
     assert.same({ 180, "3", "false", 1 }, { last - step, speed, right, count(out, "loaded") })
     H.contains(out, ("step %d x %d speed 2"):format(step, x))
     H.contains(here:script("cat .data/tumble/*/storage.json").out, '"far":true')
+  end)
+
+  it("rewind with a level as it was, and then as it is", function()
+    local level =
+      '{"bodies": [{"id": "a", "type": "circle", "x": 0, "y": 0, "radius": 9, "options": {"gravityScale": 1}}]}'
+    here:write("level.json", level)
+    here:write(
+      "main.lua",
+      [[
+      local steps = 0
+      tumble.window.set({ title = "tools test" })
+      function tumble.load() tumble.world:add(tumble.Level.load("level.json")) end
+      function tumble.update()
+        steps = steps + 1
+        print(("step %d y %s scale %d"):format(steps, tumble.world:get("a").y, tumble.world:get("a").gravityScale))
+        if tumble.input.pressed("q") then tumble.quit() end
+      end]]
+    )
+    local out = succeeds(live.window(
+      here,
+      ".",
+      [[
+      await "step 20 "; focus "tools test"; edit level.json "s/: 1}/: 2}/"; await "scale 2" 190
+      edit level.json "s/: 2}/: 3}/"; await "scale 3"; xdotool key F6 sleep 0.3 key q]]
+    ))
+    local seen, repeated = {}, nil
+    for place, scale in out:gmatch("(step %d+ y %S+) scale (%d)") do
+      repeated = repeated or seen[place] and seen[place] .. " then " .. scale
+      seen[place] = scale
+    end
+    assert.same({ "2 then 3", 0 }, { repeated, count(out, "warning") })
   end)
 
   it("show an error, go on after Enter, and restart on F5", function()

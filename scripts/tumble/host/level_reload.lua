@@ -110,6 +110,10 @@ function levels.accept(level)
   return update(function(record) return record == loaded[level] end)
 end
 
+---@param composite tumble.Composite
+---@return string? path If it is a level that was loaded.
+function levels.pathOf(composite) return loaded[composite] and loaded[composite].path end
+
 ---@class tumble.Origin
 ---@field level tumble.Composite
 ---@field path string The level's file, from the game's root.

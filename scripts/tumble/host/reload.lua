@@ -168,7 +168,7 @@ function reload.sourceOf(path) return runs[path] and runs[path].unit.source end
 function reload.levelsChanged()
   for _, run in next, runs do
     for _, made in ipairs(run.made) do
-      made.fromLevel = made.object.type == "composite" and run.unit.source:find("Level", 1, true) ~= nil
+      made.isOutdated = made.paths ~= ""
     end
   end
 end

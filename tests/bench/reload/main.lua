@@ -6,7 +6,7 @@ local host = require("tumble.host.native")
 local graphics = tumble.graphics
 local case, count = tumble.args[1], tonumber(tumble.args[2])
 local folder = require("tumble.host.files").describe("")
-local wanted, savedAt, times, frames, startedAt = 0, nil, {}, 0, 0
+local wanted, savedAt, times, frames, startedAt, work = 0, nil, {}, 0, 0, 0
 
 local function rewrite(name, from, to)
   local file = assert(io.open(folder .. "/" .. name))
@@ -28,6 +28,10 @@ local CASES = {
     save = function() rewrite("main.lua", "VERSION = %d+", "VERSION = " .. wanted) end,
     shown = function() return VERSION end,
   },
+  level = {
+    save = function() rewrite("level.json", '"version":%d+', '"version":' .. wanted) end,
+    shown = function() return tumble.world:get("marked").data.version end,
+  },
   image = {
     save = paint,
     shown = function() return tonumber(graphics.loadImage("image.png"):getPixel(0, 0):sub(2), 16) end,
@@ -36,10 +40,18 @@ local CASES = {
 
 function tumble.load()
   paint()
+  local bodies = {}
   for i = 1, count do
-    local body = tumble.Bodies.circle(i % 100 * 8, math.floor(i / 100) * 6, 2, { isStatic = true })
+    bodies[i] =
+      { type = "circle", x = i % 100 * 8, y = math.floor(i / 100) * 6, radius = 2, options = { isStatic = true } }
+  end
+  bodies[1].id, bodies[1].options.data = "marked", { version = 0 }
+  local file = assert(io.open(folder .. "/level.json", "w"))
+  file:write(tumble.json.encode({ bodies = bodies }))
+  file:close()
+  tumble.world:add(tumble.Level.load("level.json"))
+  for _, body in ipairs(tumble.world:allBodies()) do
     body.state = { health = 3 }
-    tumble.world:add(body)
   end
 end
 
@@ -47,7 +59,7 @@ function tumble.update()
   if savedAt or case == "idle" or frames < 10 * (#times + 1) then return end
   wanted = wanted + 1
   CASES[case].save()
-  savedAt = host.clock()
+  savedAt, work = host.clock(), work - os.clock()
 end
 
 function tumble.draw()
@@ -59,9 +71,10 @@ function tumble.draw()
     tumble.quit()
   elseif savedAt and CASES[case].shown() == wanted then
     times[#times + 1], savedAt = 1000 * (host.clock() - savedAt), nil
+    work = work + os.clock()
     table.sort(times)
     if #times == 20 then
-      print(times[10], times[20])
+      print(times[10], times[20], 1000 * work / 20)
       tumble.quit()
     end
   end

@@ -7,6 +7,8 @@ local native = require("tumble.native")
 ---@field upgrade fun(fn: function): function? Asked once for each function that `replace` lacks.
 ---@field cells table<userdata, { fn: function, index: integer }> The variable that takes each old one's place.
 
+jit.off(true, true) -- Each reload empties the compiler's cache, and one walk does not repay compiling.
+
 local NONE = {}
 local HAS_PARTS = { table = true, ["function"] = true, userdata = true, thread = true, cdata = true }
 

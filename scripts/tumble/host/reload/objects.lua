@@ -1,6 +1,7 @@
 -- The bodies, constraints and composites that a file's top level makes. When it runs again, each
 -- that is defined as before is dropped in favour of the live one; the rest take the place of the old.
 local host = require("tumble.host.native")
+local levels = require("tumble.host.level_reload")
 local tumble = require("tumble.native").tumble
 local values = require("tumble.host.reload.values")
 
@@ -10,7 +11,8 @@ local values = require("tumble.host.reload.values")
 ---@field members tumble.Object[] Itself and all under it.
 ---@field definition string
 ---@field isInWorld boolean
----@field fromLevel? boolean A level's file has been read again since, so the definition is out of date.
+---@field paths string Of the levels that it is or holds.
+---@field isOutdated? boolean They have been read again since, so only their paths can be compared.
 
 local objects = {}
 
@@ -123,16 +125,23 @@ function objects.made(before, picture)
   local made, seen, isForeign = {}, {}, objects.foreignTo(before)
   local function add(object)
     if seen[object] or isForeign(object) then return end
-    local members, out = membersOf(object), {}
+    local members, out, paths = membersOf(object), {}, ""
     for _, member in ipairs(members) do
+      local path = member.type == "composite" and levels.pathOf(member)
+      if path then paths = paths .. path .. "\n" end
       define(out, member)
       for _, side in ipairs(member.type == "constraint" and { "bodyA", "bodyB" } or {}) do
         if member[side] and not isForeign(member[side]) then define(out, member[side]) end
       end
     end
-    local isInWorld = ownerOf(object) == tumble.world
     seen[object] = true
-    made[#made + 1] = { object = object, members = members, definition = table.concat(out, " "), isInWorld = isInWorld }
+    made[#made + 1] = {
+      object = object,
+      members = members,
+      definition = table.concat(out, " "),
+      paths = paths,
+      isInWorld = ownerOf(object) == tumble.world,
+    }
   end
   for _, object in ipairs(worldMembers()) do
     add(object)
@@ -155,17 +164,17 @@ end
 function objects.pair(merge, olds, news)
   local waiting = {}
   for i = #olds, 1, -1 do
-    local name = olds[i].fromLevel and olds[i].object.label or olds[i].definition
+    local name = olds[i].isOutdated and olds[i].paths or olds[i].definition
     waiting[name] = waiting[name] or {}
     table.insert(waiting[name], olds[i])
   end
   for _, new in ipairs(news) do
-    local old =
-      table.remove(waiting[new.definition] or new.object.type == "composite" and waiting[new.object.label] or {})
+    local old = table.remove(waiting[new.definition] or waiting[new.paths] or {})
     for i, member in ipairs(old and new.members or {}) do
       local twin = old.members[i]
-      if old.fromLevel and i > 1 then twin = old.object:get(member.id, member.type) end
+      if old.isOutdated and i > 1 then twin = old.object:get(member.id, member.type) end
       if twin then merge:join(twin, member) end
+      merge.isStray[member] = not twin
     end
   end
 end

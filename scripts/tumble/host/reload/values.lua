@@ -130,6 +130,7 @@ end
 ---@field isTaken table<any, true> The old that have a twin or a successor.
 ---@field successor table<any, any> For an old object that is replaced whole, the new.
 ---@field cells table<userdata, { fn: function, index: integer }>
+---@field isStray table<any, boolean> New objects in a level that is kept, which have no id to find a twin by.
 ---@field private descended table<any, true>
 local Merge = {}
 Merge.__index = Merge
@@ -139,6 +140,7 @@ Merge.__index = Merge
 ---@return tumble.Merge
 function values.merge(old, new)
   local merge = { old = old, new = new, twin = {}, isTaken = {}, successor = {}, cells = {}, descended = {} }
+  merge.isStray = {}
   return setmetatable(merge, Merge)
 end
 
@@ -159,6 +161,7 @@ end
 ---@private
 function Merge:meet(old, new)
   local was, is = self.old[old], self.new[new]
+  if self.isStray[new] and values.isObject(old) and not self.twin[new] then return self:join(old, new) end
   if not (was and is) or self.isTaken[old] or self.twin[new] or type(old) ~= type(new) then return end
   local class = getmetatable(new) -- Objects and timers that are alike were joined beforehand.
   if values.isObject(new) or class == "tumble.timer" or type(was) == "string" and was ~= is then

@@ -4,6 +4,7 @@ local audio = require("tumble.host.audio")
 local files = require("tumble.host.files")
 local graphics = require("tumble.native").tumble.graphics
 local host = require("tumble.host.native")
+local levels = require("tumble.host.level_reload")
 local modules = require("tumble.host.modules")
 local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
@@ -46,8 +47,7 @@ end
 ---@return boolean? ok
 ---@return string? problem
 local function reloadLevels()
-  if not package.preload["tumble.host.level_reload"] then return true end
-  local ran, ok, problem = xpcall(require("tumble.host.level_reload").reload, host.traceback)
+  local ran, ok, problem = xpcall(levels.reload, host.traceback)
   if not ran then return false, ok end
   if ok then reload.levelsChanged() end
   return ok, problem

@@ -6,6 +6,7 @@ local files = require("tumble.host.files")
 local game = require("tumble.host.game")
 local host = require("tumble.host.native")
 local journal = require("tumble.host.replay.journal")
+local levels = require("tumble.host.level_reload")
 local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
 local rewind = require("tumble.host.tools.rewind")
@@ -95,6 +96,7 @@ function develop.start(given, tape)
   else
     game.prepare(launch)
   end
+  levels.track()
   for _, name in ipairs(TOOLS) do
     tools.add(require(name))
   end
