@@ -53,6 +53,10 @@ for group in "$@"; do
         need zip "zip" has zip
         need vorbis-tools "oggenc" has oggenc
         ;;
+    fuzz)
+        need clang "Clang" has clang
+        need libclang-rt-dev "Clang's libFuzzer and sanitizers" compiles clang -fsanitize=address,fuzzer-no-link
+        ;;
     lint)
         need clang-format "clang-format" has clang-format
         need clang-tidy "clang-tidy" has clang-tidy

@@ -36,3 +36,19 @@ $(BUILD)/box2d_peer: tests/bench/box2d_peer.c
 bench: all $(if $(BOX2D3_PREFIX),$(BUILD)/box2d_peer)
 	@scripts/setup.sh test
 	@LUA_CPATH='$(BUILD)/?.so;;' BUILD=$(BUILD) luajit tests/bench/run.lua $(ONLY)
+
+# Each of FUZZ runs for FUZZ_SECONDS, from the fixtures and what earlier runs kept in $(BUILD)/fuzz.
+FUZZ ?= level patch map
+FUZZ_SECONDS ?= 600
+
+$(BUILD)/level_fuzz: $(RUNTIME) $(BUILD)/obj/tests/fuzz/level_fuzz.o
+	@$(LINK) -fsanitize=fuzzer $^ -o $@ $(LEVEL_LIBS) -lm
+
+.PHONY: fuzz
+fuzz:
+	@scripts/setup.sh fuzz
+	@$(call variant,fuzz,clang,$(ADDRESS) -fsanitize=fuzzer-no-link,level_fuzz)
+	@grep -ohE '"[A-Za-z]+"' scripts/schemas/* runtime/level/tiled/*.c | sort -u >$(BUILD)/fuzz/words
+	@for target in $(FUZZ); do mkdir -p $(BUILD)/fuzz/$$target && \
+	    TUMBLE_FUZZ=$$target setarch $$(uname -m) -R $(BUILD)/fuzz/level_fuzz $(BUILD)/fuzz/$$target tests/fixtures -dict=$(BUILD)/fuzz/words \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=30 -rss_limit_mb=4096 -artifact_prefix=$(BUILD)/fuzz/$$target- || exit 1; done

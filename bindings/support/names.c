@@ -120,21 +120,29 @@ const tb_lua_property tb_lua_name_properties[] = {
 
 /* ---- Saving ---- */
 
-/* The JSON of the value on top, laid out as the loader keeps it. */
-static tb_text *encode_data(lua_State *L, const tb_object *object) {
-    char id[TB_NUMBER_SIZE];
+/* Replaces the value on top with its JSON. */
+static void encode_data(lua_State *L, const char *failure) {
     tb_lua_push_table(L, TB_LUA_NATIVE);
     lua_getfield(L, -1, "encodeData");
-    lua_pushvalue(L, -3);
-    lua_pushfstring(L, "cannot save the data of the %s %s", tb_type_names[object->type],
-                    tb_id_spell(object->names.id, id));
+    lua_replace(L, -2);
+    lua_insert(L, -2);
+    lua_pushstring(L, failure);
     lua_call(L, 2, 1);
+}
+
+/* Takes the value on top. Data that a script has only read keeps the order that its file gave it.
+ */
+static void store_data(lua_State *L, const tb_object *object, tb_names *names) {
+    char id[TB_NUMBER_SIZE], failure[160];
+    snprintf(failure, sizeof failure, "cannot save the data of the %s %.100s",
+             tb_type_names[object->type], tb_id_spell(names->id, id));
+    encode_data(L, failure);
+    push_data(L, names);
+    encode_data(L, failure);
+    if (lua_rawequal(L, -1, -2)) return;
     tb_error err;
-    tb_text *text = tb_json_tidy(lua_tostring(L, -1), lua_objlen(L, -1), &err);
-    if (!text)
-        tb_lua_fail(L, "cannot save the data of the %s %.100s: %s", tb_type_names[object->type],
-                    tb_id_spell(object->names.id, id), err.message);
-    return text;
+    tb_text_replace(&names->data, tb_json_tidy(lua_tostring(L, -2), lua_objlen(L, -2), &err));
+    if (!names->data) tb_lua_fail(L, "%s: %s", failure, err.message);
 }
 
 /* The object's userdata is on top. */
@@ -151,7 +159,7 @@ static void store_names(lua_State *L, tb_object *object) {
     }
     lua_pushliteral(L, "data");
     tb_lua_get_own(L, owner, -1);
-    if (!lua_isnil(L, -1)) tb_text_replace(&names.data, encode_data(L, object));
+    if (!lua_isnil(L, -1)) store_data(L, object, &names);
     tb_object_rename(object, &names);
 }
 

@@ -6,6 +6,8 @@
 /* Far from those that people write, and that Body.nextGroup gives. */
 enum { FIRST_GROUP = -1000000000, MOST_GROUPS = 1000000000, MOST_GUESSES = 10 };
 
+#define LARGEST_SKIPPED_ID 1e12
+
 static const tb_field id_field = {"id", .kind = TB_FIELD_ID};
 
 /* Returns the claim, or NULL with the key that a new one should have. */
@@ -212,7 +214,13 @@ static void give_id(tb_object *object, void *context) {
 
 void tb_loader_number(tb_loader *l, tb_composite *level, tb_ids *ids) {
     tb_visit(&level->object, give_id, &(numbering){l, ids});
-    /* A saved level has such groups written out, and later prefabs must keep clear of them. */
+    /* A saved level has numbers for ids, and objects made later must not get them again. */
+    for (int i = 0; i < l->claims.count; i++) {
+        tb_id id = l->claims.items[i].id;
+        if (!id.text && id.number > ids->last && id.number < LARGEST_SKIPPED_ID)
+            ids->last = floor(id.number);
+    }
+    /* It also has such groups written out, and later prefabs must keep clear of them. */
     ids->groups = tb_maxi(ids->groups % MOST_GROUPS, FIRST_GROUP - l->lowest_group);
     for (int i = 0; i < l->grouped.count; i++)
         l->grouped.items[i].body->state.settings.filter.group =

@@ -17,8 +17,10 @@ static uint64_t key_of(const tb_object *object, int suffix) {
     char number[TB_NUMBER_SIZE], ending[TB_NUMBER_SIZE] = "";
     const char *id = tb_id_spell(object->names.id, number);
     if (suffix) snprintf(ending, sizeof ending, "#%d", suffix);
-    return tb_hash_bytes(tb_hash_bytes(TB_HASH_START + object->type, id, strlen(id)), ending,
-                         strlen(ending));
+    return tb_hash_bytes(
+        tb_hash_bytes(tb_hash_bytes(TB_HASH_START, &object->type, sizeof object->type), id,
+                      strlen(id)),
+        ending, strlen(ending));
 }
 
 /* `taken` has 1 for an id that is counted, and from 2 up, the next suffix to try for it. */

@@ -19,7 +19,8 @@ static void say(tb_sources *s, tb_severity severity, int position, bool on_key,
     if (s->stopped) return;
     s->mistakes += severity == TB_ERROR;
     if (s->said.count < 3 * TB_MAX_PROBLEMS) {
-        uint64_t key = tb_hash_bytes(TB_HASH_START + (uint64_t)position, message, strlen(message));
+        uint64_t key = tb_hash_bytes(tb_hash_bytes(TB_HASH_START, &position, sizeof position),
+                                     message, strlen(message));
         if (tb_map_get(&s->said, key)) return;
         tb_map_set(&s->said, key, 1);
     }

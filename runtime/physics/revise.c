@@ -9,7 +9,8 @@
 
 static uint64_t hash_shape(const tb_body *body) {
     const tb_body_state *state = &body->state;
-    uint64_t hash = HASH_OF(HASH_OF(TB_HASH_START + state->kind, state->mass), state->inertia);
+    uint64_t hash =
+        HASH_OF(HASH_OF(HASH_OF(TB_HASH_START, state->kind), state->mass), state->inertia);
     for (int i = 0; i < state->geometry->outline_count; i++) {
         const tb_outline *outline = &state->geometry->outlines[i];
         hash = tb_hash_bytes(HASH_OF(hash, outline->radius), outline->points,

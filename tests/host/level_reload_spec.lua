@@ -8,9 +8,13 @@ local function write(path, value)
   file:write(type(value) == "table" and json.encode(value) or value)
   file:close()
 end
-local function ball(id, x, options) return { id = id, type = "circle", x = x, y = 0, radius = 10, options = options } end
+local function ball(id, x, options)
+  return { id = id, type = "circle", x = x, y = 0, radius = 10, options = options }
+end
 local function run(steps) for _ = 1, steps do tumble.engine:update() end end
-local function equal(expected, actual) if expected ~= actual then error(("expected %s, got %s"):format(expected, actual), 2) end end
+local function equal(expected, actual)
+  if expected ~= actual then error(("expected %s, got %s"):format(expected, actual), 2) end
+end
 local file, level
 local function start(definition)
   file = definition
@@ -46,7 +50,8 @@ describe("reloading a level", function()
     local hash, y = tumble.engine:hash(), a.y
     reload()
     equal(hash, tumble.engine:hash())
-    file.bodies[1].radius, file.bodies[1].options = 20, { friction = 0.1, tags = { "t" }, data = { hp = 3, name = "y" } }
+    file.bodies[1].radius = 20
+    file.bodies[1].options = { friction = 0.1, tags = { "t" }, data = { hp = 3, name = "y" } }
     reload()
     equal(a, level:get("a")) equal(b, level:get("b"))
     equal(20, a.circleRadius) equal(0.1, a.friction) equal(0.5, a.restitution) equal(y, a.y) equal(y, b.y)
@@ -58,12 +63,14 @@ describe("reloading a level", function()
 
   case(
     "adds, removes and moves objects, with events, and leaves out what the game removed",
-    [[start({ bodies = { ball("a", 0), ball("b", 100), ball("coin", 200) }, constraints = { { id = "c", bodyA = "a", bodyB = "b" } } })
+    [[start({ bodies = { ball("a", 0), ball("b", 100), ball("coin", 200) },
+      constraints = { { id = "c", bodyA = "a", bodyB = "b" } } })
     local a, b, c, added = level:get("a"), level:get("b"), level:get("c"), 0
     level:on("afterAdd", function() added = added + 1 end)
     level:get("coin"):remove()
     file.bodies = { ball("coin", 250) }
-    file.composites = { { id = "group", bodies = { ball("a", 0), ball("new", 50) }, constraints = { { id = "d", bodyA = "a", bodyB = "new" } } } }
+    file.composites = { { id = "group", bodies = { ball("a", 0), ball("new", 50) },
+      constraints = { { id = "d", bodyA = "a", bodyB = "new" } } } }
     file.constraints[1] = { id = "c", bodyA = "new", bodyB = "a", length = 50 }
     reload()
     equal(2, #level:allBodies()) equal(level:get("group"), a.composite) equal(nil, b.composite) equal(1, added)
@@ -88,7 +95,8 @@ describe("reloading a level", function()
 
   case(
     "follows a prefab, and keeps a moving assembly together",
-    [[local car = { bodies = { ball("hub", 0, { collisionFilter = { group = -1 } }), ball("wheel", 40) }, constraints = { { kind = "hinge", bodyA = "hub", bodyB = "wheel" } } }
+    [[local car = { bodies = { ball("hub", 0, { collisionFilter = { group = -1 } }), ball("wheel", 40) },
+      constraints = { { kind = "hinge", bodyA = "hub", bodyB = "wheel" } } }
     write("car.json", car)
     start({ composites = { { id = "car", prefab = "car.json", x = 100 } } })
     run(60)
