@@ -47,6 +47,8 @@ struct tb_device {
     /* Either winding. It may not cross itself. */
     void (*polygon)(tb_device *device, const tb_vec *points, int count, bool convex,
                     const tb_paint *paint);
+    /* The whole of the paint's source, which its four corners hold, each side a pixel or more. */
+    void (*sprite)(tb_device *device, const tb_vec *corners, const tb_paint *paint);
     /* All between each rib and the next. */
     void (*ribbon)(tb_device *device, const tb_rib *ribs, int count, const tb_paint *paint);
 };

@@ -170,6 +170,10 @@ static void polygon(tb_device *device, const tb_vec *given, int count, bool conv
     submit(gpu, paint);
 }
 
+static void sprite(tb_device *device, const tb_vec *corners, const tb_paint *paint) {
+    polygon(device, corners, 4, true, paint);
+}
+
 static void ribbon(tb_device *device, const tb_rib *ribs, int count, const tb_paint *paint) {
     tb_gpu *gpu = (tb_gpu *)device;
     for (const tb_rib *a = ribs, *b = ribs + 1; b < ribs + count; a = b++) {
@@ -189,7 +193,7 @@ static SDL_BlendMode summing(SDL_BlendFactor ink, SDL_BlendFactor under) {
 bool tb_gpu_open(tb_gpu *gpu, SDL_Window *window) {
     const SDL_BlendFactor one = SDL_BLENDFACTOR_ONE, rest = SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA;
     *gpu = (tb_gpu){
-        {.box = box, .polygon = polygon, .ribbon = ribbon},
+        {.box = box, .polygon = polygon, .sprite = sprite, .ribbon = ribbon},
         SDL_CreateRenderer(window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC),
         {[TB_BLEND_NORMAL] = summing(one, rest),
          [TB_BLEND_ADD] = summing(one, one),

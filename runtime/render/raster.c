@@ -87,7 +87,7 @@ static void paint_part(const tb_raster *raster, int x, int y, uint8_t *cover, in
 /* Long runs that are wholly in or out skip the work for each pixel. Leaves the cells zero. */
 static void paint_row(const tb_raster *raster, band *b, int row, int left, int y,
                       const tb_paint *paint) {
-    uint8_t cover[TB_MAX_IMAGE_SIDE];
+    uint8_t cover[TB_MAX_IMAGE_SIDE + TB_IMAGE_SLACK];
     uint32_t *cells = b->cells + row * b->stride, sum = 0;
     int start = b->first[row], end = tb_mini(b->last[row], b->width), x = start;
     if (start > b->last[row]) return;
@@ -98,7 +98,7 @@ static void paint_row(const tb_raster *raster, band *b, int row, int left, int y
             paint_part(raster, left + start, y, cover + start, x - start, paint);
             for (start = x; x + LONG_RUN <= end && starts_run(cells + x);) x += LONG_RUN;
             while (x < end && !cells[x]) x++;
-            if (share) tb_span_paint(raster->image, left + start, y, x - start, NULL, paint);
+            if (share) tb_span_box(raster->image, (tb_area_px){left + start, y, left + x, y + 1}, paint);
             start = x;
             continue;
         }
@@ -138,8 +138,13 @@ static void paint_edges(tb_raster *raster, tb_bounds around, const tb_paint *pai
 static void box(tb_device *device, tb_area_px area, const tb_paint *paint) {
     tb_image *image = ((tb_raster *)device)->image;
     tb_image_touch(image);
-    for (int y = area.top; y < area.bottom; y++)
-        tb_span_paint(image, area.left, y, area.right - area.left, NULL, paint);
+    tb_span_box(image, area, paint);
+}
+
+static void sprite(tb_device *device, const tb_vec *corners, const tb_paint *paint) {
+    tb_image *image = ((tb_raster *)device)->image;
+    tb_image_touch(image);
+    tb_span_sprite(image, tb_area_touched(tb_bounds_of_points(corners, 4), paint->clip), paint);
 }
 
 static void polygon(tb_device *device, const tb_vec *points, int count, bool convex,
@@ -180,7 +185,7 @@ static void ribbon(tb_device *device, const tb_rib *ribs, int count, const tb_pa
 
 tb_raster tb_raster_on(tb_image *image, tb_raster_memory *memory) {
     return (tb_raster){
-        {image->width, image->height, image->jagged, box, polygon, ribbon}, image, memory};
+        {image->width, image->height, image->jagged, box, polygon, sprite, ribbon}, image, memory};
 }
 
 void tb_raster_memory_release(tb_raster_memory *memory) {

@@ -1,140 +1,164 @@
-/* A pixel is spread over four 16-bit lanes of one integer, so that one multiplication scales all
- * of its channels. All of it is integer arithmetic, and the same on every machine. */
+/* Rows are painted four pixels at a time. The last four may reach past the end, where they write back
+ * what they read. Only exactly defined operations are used, so all machines give the same pixels. */
 #include "render/span.h"
 
-#define LANES 0x00ff00ff00ff00ffu
-#define ONES 0x0001000100010001u
-enum { CHUNK = 256, FRACTION = 24 };
+#include "render/lanes.h"
 
-/* From the lowest lane: blue, red, green, alpha. */
-typedef uint64_t wide;
+typedef enum source_kind { PLAIN, NEAREST, LINEAR } source_kind;
+typedef enum edge_kind { WHOLE, COVERED, CLIPPED_TO_SOURCE } edge_kind;
 
-static inline wide spread(tb_pixel p) { return ((wide)p << 24 | p) & LANES; }
-static inline tb_pixel gather(wide w) { return (tb_pixel)(w >> 24 | w); }
+/* A paint, as the loops want it. Places in the image count from the source's corner. */
+typedef struct brush {
+    tb_pixels color;
+    bool tinted;
+    tb_blend blend;
+    const tb_pixel *texels;
+    uint32_t stride;
+    tb_affine to_source;
+    tb_vecf size, pace;
+    tb_vecf sharpness; /* The target's pixels across one of the source's. */
+} brush;
 
-/* Each lane over 255, rounded. */
-static inline wide reduced(wide w) {
-    w += 128 * ONES;
-    return (w + (w >> 8 & LANES)) >> 8 & LANES;
-}
-static inline wide scaled(wide w, uint32_t share) { return reduced(w * share); }
-
-static inline wide product(wide a, wide b) {
-    return reduced((a & 0xff) * (b & 0xff) | (a & 0xff0000) * (b >> 16 & 0xff) |
-                   (a & 0xff00000000) * (b >> 32 & 0xff) | (a & 0xff000000000000) * (b >> 48));
-}
-
-static inline wide saturated(wide w) { return (w | (w >> 8 & ONES) * 255) & LANES; }
-
-/* `share` is out of 256. */
-static inline wide between(wide a, wide b, uint32_t share) {
-    return (a * (256 - share) + b * share + 128 * ONES) >> 8 & LANES;
-}
-
-static inline tb_pixel over(wide ink, tb_pixel under) {
-    return gather(ink + scaled(spread(under), 255 - (uint32_t)(ink >> 48)));
+static inline brush brush_of(const tb_paint *paint) {
+    brush b = {tb_pixels_of(paint->color), paint->color != UINT32_MAX, paint->blend};
+    if (!paint->image) return b;
+    tb_bounds source = tb_area_bounds(paint->source);
+    b.stride = (uint32_t)paint->image->width;
+    b.texels = paint->image->pixels + paint->source.top * paint->image->width + paint->source.left;
+    b.to_source = paint->to_image;
+    b.to_source.origin = tb_sub(tb_affine_apply(paint->to_image, (tb_vec){0.5, 0.5}), source.min);
+    b.size = tb_narrow(tb_sub(source.max, source.min));
+    b.pace = tb_narrow(paint->to_image.x);
+    return b;
 }
 
-/* The same sums as the GPU is asked for. All but erasing and replacing treat alpha alike. */
-static tb_pixel blended(wide ink, tb_pixel pixel, tb_blend blend) {
-    wide under = spread(pixel), left = scaled(under, 255 - (uint32_t)(ink >> 48)), color;
+TB_LANES_INLINE tb_pixels nearest(const brush *b, tb_quad u, tb_quad v) {
+    return tb_pixels_gather(b->texels, tb_quad_whole(tb_quad_within(v, b->size.y - 1)) * b->stride +
+                                           tb_quad_whole(tb_quad_within(u, b->size.x - 1)));
+}
+
+TB_LANES_INLINE tb_pixels linear(const brush *b, tb_quad u, tb_quad v) {
+    tb_pixels across = tb_quad_whole(tb_quad_within(u - 0.5f, b->size.x - 1) * 256);
+    tb_pixels down = tb_quad_whole(tb_quad_within(v - 0.5f, b->size.y - 1) * 256);
+    tb_pixels upper = (down >> 8) * b->stride + (across >> 8);
+    across &= 255;
+    down &= 255;
+    /* A neighbour that has no share may not exist. */
+    tb_pixels next = (tb_pixels)(across != 0) & 1, lower = upper + ((tb_pixels)(down != 0) & b->stride);
+    return tb_pixels_between(
+        tb_pixels_between(tb_pixels_gather(b->texels, upper), tb_pixels_gather(b->texels, upper + next), across),
+        tb_pixels_between(tb_pixels_gather(b->texels, lower), tb_pixels_gather(b->texels, lower + next), across),
+        down);
+}
+
+/* How much of a pixel lies between 0 and `size`. */
+TB_LANES_INLINE tb_quad share_between(tb_quad at, float size, float sharpness) {
+    return tb_quad_within(tb_quad_min(at, size - at) * sharpness + 0.5f, 1);
+}
+
+/* The same sums as the GPU is asked for. */
+TB_LANES_INLINE tb_pixels blended(tb_pixels ink, tb_pixels under, tb_blend blend) {
+    tb_pixels left = tb_pixels_scaled(under, ~ink >> 24);
+    if (__builtin_expect(blend == TB_BLEND_NORMAL, true)) return ink + left;
     switch (blend) {
-    case TB_BLEND_ADD: color = ink + under; break;
-    case TB_BLEND_MULTIPLY: return gather(saturated(product(ink, under) + left));
-    case TB_BLEND_SCREEN: color = ink + under - product(ink, under); break;
-    case TB_BLEND_ERASE: return gather(left);
-    default: return gather(ink);
-    }
-    return gather(saturated(color));
-}
-
-static int64_t fixed(double value) {
-    return (int64_t)(tb_clamp(value, -1e8, 1e8) * (1 << FRACTION));
-}
-
-static inline int64_t held(int64_t value, int64_t low, int64_t high) {
-    value = value < low ? low : value;
-    return value > high ? high : value;
-}
-
-static void sample(const tb_paint *paint, int x, int y, int count, wide *out) {
-    const tb_pixel *pixels = paint->image->pixels;
-    const int64_t width = paint->image->width, one = 1 << FRACTION;
-    const tb_area_px source = paint->source;
-    tb_vec start = tb_affine_apply(paint->to_image, (tb_vec){x + 0.5, y + 0.5});
-    int64_t u = fixed(start.x), v = fixed(start.y);
-    const int64_t du = fixed(paint->to_image.x.x), dv = fixed(paint->to_image.x.y);
-    if (!paint->linear || paint->exact) {
-        for (int i = 0; i < count; i++, u += du, v += dv)
-            out[i] = spread(pixels[held(v >> FRACTION, source.top, source.bottom - 1) * width +
-                                   held(u >> FRACTION, source.left, source.right - 1)]);
-        return;
-    }
-    const int64_t left = source.left * one, right = (source.right - 1) * one;
-    const int64_t top = source.top * one, bottom = (source.bottom - 1) * one;
-    u -= one / 2;
-    v -= one / 2;
-    for (int i = 0; i < count; i++, u += du, v += dv) {
-        int64_t at_u = held(u, left, right), at_v = held(v, top, bottom);
-        uint32_t across = at_u >> (FRACTION - 8) & 255, down = at_v >> (FRACTION - 8) & 255;
-        const tb_pixel *upper = pixels + (at_v >> FRACTION) * width + (at_u >> FRACTION);
-        const tb_pixel *lower = upper + (down ? width : 0);
-        out[i] = between(between(spread(upper[0]), spread(upper[across != 0]), across),
-                         between(spread(lower[0]), spread(lower[across != 0]), across), down);
+    case TB_BLEND_ADD: return tb_pixels_sum(ink, under);
+    case TB_BLEND_MULTIPLY: return tb_pixels_sum(tb_pixels_product(ink, under), left);
+    case TB_BLEND_SCREEN: return ink + tb_pixels_product(~ink, under);
+    case TB_BLEND_ERASE: return left;
+    default: return ink;
     }
 }
 
-static void paint_plain(tb_pixel *row, int count, const uint8_t *cover, tb_pixel color) {
-    wide ink = spread(color);
-    bool opaque = color >> 24 == 255;
-    if (!cover && opaque) {
-        for (int i = 0; i < count; i++) row[i] = color;
-    } else if (!cover) {
-        for (int i = 0; i < count; i++) row[i] = over(ink, row[i]);
-    } else {
-        for (int i = 0; i < count; i++) row[i] = over(scaled(ink, cover[i]), row[i]);
+/* The kinds are constants at each call, so each pair gets a loop of its own. */
+TB_LANES_INLINE void paint_row(tb_image *target, int x, int y, int count, const uint8_t *cover,
+                               const brush *b, source_kind source, edge_kind edge) {
+    tb_pixel *row = target->pixels + y * target->width + x;
+    tb_vecf start = tb_narrow(tb_affine_apply(b->to_source, (tb_vec){x, y}));
+    tb_quad places = {0, 1, 2, 3};
+    for (int i = 0; i < count; i += 4, places += 4) {
+        tb_quad u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
+        tb_pixels ink = source == PLAIN ? b->color : source == NEAREST ? nearest(b, u, v) : linear(b, u, v);
+        if (source != PLAIN && b->tinted) ink = tb_pixels_product(ink, b->color);
+        if (edge == COVERED)
+            ink = tb_pixels_scaled(ink, (tb_pixels){cover[i], cover[i + 1], cover[i + 2], cover[i + 3]});
+        if (edge == CLIPPED_TO_SOURCE)
+            ink = tb_pixels_scaled(ink, tb_quad_whole(share_between(u, b->size.x, b->sharpness.x) *
+                                                      share_between(v, b->size.y, b->sharpness.y) * 255.5f));
+        tb_pixels *out = (tb_pixels *)(row + i), wanted = (tb_pixels)(places < (float)count);
+        *out = (blended(ink, *out, b->blend) & wanted) | (*out & ~wanted);
     }
 }
 
-static void paint_chunk(tb_pixel *row, int x, int y, int count, const uint8_t *cover,
-                        const tb_paint *paint) {
-    wide inks[CHUNK], color = spread(paint->color);
-    if (paint->image)
-        sample(paint, x, y, count, inks);
-    else
-        for (int i = 0; i < count; i++) inks[i] = color;
-    if (paint->image && paint->color != 0xffffffff)
-        for (int i = 0; i < count; i++) inks[i] = product(inks[i], color);
-    if (paint->blend != TB_BLEND_NORMAL) {
-        for (int i = 0; i < count; i++)
-            row[i] = blended(cover ? scaled(inks[i], cover[i]) : inks[i], row[i], paint->blend);
-    } else if (cover) {
-        for (int i = 0; i < count; i++) row[i] = over(scaled(inks[i], cover[i]), row[i]);
-    } else {
-        for (int i = 0; i < count; i++)
-            if (inks[i]) row[i] = inks[i] >> 48 == 255 ? gather(inks[i]) : over(inks[i], row[i]);
-    }
-}
-
-/* True if the paint is the same all along a row, as a sky's gradient is. */
-static bool is_level(const tb_paint *paint) {
-    return paint->source.right - paint->source.left == 1 && paint->to_image.x.y == 0;
+static source_kind kind_of(const tb_paint *paint) {
+    return !paint->image ? PLAIN : paint->linear && !paint->exact ? LINEAR : NEAREST;
 }
 
 void tb_span_paint(tb_image *target, int x, int y, int count, const uint8_t *cover,
                    const tb_paint *paint) {
-    tb_pixel *row = target->pixels + (size_t)y * (size_t)target->width + x;
-    if (!paint->image && paint->blend == TB_BLEND_NORMAL) {
-        paint_plain(row, count, cover, paint->color);
-    } else if (!paint->image && paint->blend == TB_BLEND_REPLACE) {
-        for (int i = 0; i < count; i++) row[i] = paint->color;
-    } else if (paint->image && paint->blend == TB_BLEND_NORMAL && is_level(paint)) {
-        wide ink;
-        sample(paint, x, y, 1, &ink);
-        paint_plain(row, count, cover, gather(product(ink, spread(paint->color))));
-    } else {
-        for (int done = 0; done < count; done += CHUNK)
-            paint_chunk(row + done, x + done, y, tb_mini(count - done, CHUNK),
-                        cover ? cover + done : NULL, paint);
+    if (!paint->image) {
+        paint_row(target, x, y, count, cover, &(brush){tb_pixels_of(paint->color), .blend = paint->blend}, PLAIN, COVERED);
+        return;
+    }
+    brush b = brush_of(paint);
+    if (kind_of(paint) == NEAREST)
+        paint_row(target, x, y, count, cover, &b, NEAREST, COVERED);
+    else
+        paint_row(target, x, y, count, cover, &b, LINEAR, COVERED);
+}
+
+static void fill_row(tb_image *target, int x, int y, int count, tb_pixel color, tb_blend blend) {
+    if (blend != TB_BLEND_REPLACE && (blend != TB_BLEND_NORMAL || color >> 24 != 255)) {
+        paint_row(target, x, y, count, NULL, &(brush){tb_pixels_of(color), .blend = blend}, PLAIN, WHOLE);
+        return;
+    }
+    tb_pixel *row = target->pixels + y * target->width + x, *end = row + count;
+    for (; end - row >= 4; row += 4) *(tb_pixels *)row = tb_pixels_of(color);
+    while (row < end) *row++ = color;
+}
+
+void tb_span_box(tb_image *target, tb_area_px area, const tb_paint *paint) {
+    const brush b = brush_of(paint);
+    source_kind kind = kind_of(paint);
+    int x = area.left, count = area.right - area.left;
+    for (int y = area.top; y < area.bottom; y++) {
+        if (kind == PLAIN) {
+            fill_row(target, x, y, count, paint->color, b.blend);
+        } else if (b.size.x == 1 && b.pace.y == 0) { /* As in a sky's gradient. */
+            tb_quad u = {0}, v = tb_quad_of((float)tb_affine_apply(b.to_source, (tb_vec){x, y}).y);
+            tb_pixels ink = kind == NEAREST ? nearest(&b, u, v) : linear(&b, u, v);
+            fill_row(target, x, y, count, tb_pixels_product(ink, b.color)[0], b.blend);
+        } else if (kind == NEAREST) {
+            paint_row(target, x, y, count, NULL, &b, NEAREST, WHOLE);
+        } else {
+            paint_row(target, x, y, count, NULL, &b, LINEAR, WHOLE);
+        }
+    }
+}
+
+/* Where, along each row, one coordinate of the source is within its size. */
+typedef struct strip {
+    double middle, slope, half;
+} strip;
+
+static strip strip_of(double origin, tb_vec pace, double size, double sharpness) {
+    if (fabs(pace.x) < 1e-9) return (strip){.half = INFINITY};
+    return (strip){(size / 2 - origin) / pace.x, -pace.y / pace.x, (size / 2 + 0.5 / sharpness) / fabs(pace.x)};
+}
+
+void tb_span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
+    brush b = brush_of(paint);
+    tb_vec u = {b.to_source.x.x, b.to_source.y.x}, v = {b.to_source.x.y, b.to_source.y.y};
+    double hardness = target->jagged ? 1e9 : 1;
+    b.sharpness = tb_narrow((tb_vec){hardness / tb_length(u), hardness / tb_length(v)});
+    strip across = strip_of(b.to_source.origin.x, u, b.size.x, b.sharpness.x);
+    strip down = strip_of(b.to_source.origin.y, v, b.size.y, b.sharpness.y);
+    for (int y = area.top; y < area.bottom; y++) {
+        double one = across.middle + y * across.slope, other = down.middle + y * down.slope;
+        int from = (int)tb_clamp(tb_max(one - across.half, other - down.half) + 1, area.left, area.right);
+        int to = (int)tb_clamp(tb_min(one + across.half, other + down.half) + 1, area.left, area.right);
+        if (paint->linear)
+            paint_row(target, from, y, to - from, NULL, &b, LINEAR, CLIPPED_TO_SOURCE);
+        else
+            paint_row(target, from, y, to - from, NULL, &b, NEAREST, CLIPPED_TO_SOURCE);
     }
 }

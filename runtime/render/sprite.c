@@ -43,9 +43,11 @@ void tb_painter_sprite(tb_painter *painter, tb_ink ink, tb_area_px source, tb_af
         return;
     }
     tb_vec across = tb_add(on.origin, on.x);
-    device->polygon(device,
-                    (tb_vec[]){on.origin, across, tb_add(across, on.y), tb_add(on.origin, on.y)}, 4,
-                    true, &paint);
+    const tb_vec corners[] = {on.origin, across, tb_add(across, on.y), tb_add(on.origin, on.y)};
+    if (ink.image && tb_dot(on.x, on.x) >= 1 && tb_dot(on.y, on.y) >= 1)
+        device->sprite(device, corners, &paint);
+    else
+        device->polygon(device, corners, 4, true, &paint);
 }
 
 void tb_painter_tile(tb_painter *painter, tb_ink ink, tb_area_px source, tb_bounds to,
