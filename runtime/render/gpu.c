@@ -8,10 +8,7 @@
 #define GUARD 4096.0
 #define LONGEST_FRINGE 2.0
 
-typedef struct corner {
-    tb_vec at;
-    double cover;
-} corner;
+typedef tb_gpu_corner corner;
 
 /* Changing a texture's filter would also change it for triangles that are still queued, so each
  * filter has its own. */
@@ -29,9 +26,9 @@ static SDL_Texture *texture_of(const tb_gpu *gpu, tb_image *image, bool linear) 
     return *texture;
 }
 
-static void submit(tb_gpu *gpu, const tb_paint *paint) {
+/* With no `places`, each three vertices are a triangle. */
+static void submit(tb_gpu *gpu, const int *places, int place_count, const tb_paint *paint) {
     int count = gpu->vertices.count;
-    gpu->vertices.count = 0;
     SDL_Texture *texture =
         count && paint->image ? texture_of(gpu, paint->image, paint->linear) : NULL;
     if (!count || (paint->image && !texture)) return;
@@ -45,18 +42,18 @@ static void submit(tb_gpu *gpu, const tb_paint *paint) {
         SDL_SetTextureBlendMode(texture, gpu->blends[paint->blend]);
     else
         SDL_SetRenderDrawBlendMode(gpu->renderer, gpu->blends[paint->blend]);
-    SDL_RenderGeometry(gpu->renderer, texture, gpu->vertices.items, count, NULL, 0);
+    SDL_RenderGeometry(gpu->renderer, texture, gpu->vertices.items, count, places, place_count);
 }
 
 /* A GPU cannot be told to stay within part of a texture. So where the part has a neighbour, the
  * corner is drawn in until the outermost pixel's sample no longer reaches it. */
-static float coordinate(double at, int low, int high, int size, tb_vec pace, bool linear) {
+static inline float coordinate(double at, int low, int high, int size, tb_vec pace, bool linear) {
     bool upright = pace.x == 0 || pace.y == 0;
     double inset = !linear ? 1.0 / 256 : upright ? tb_max(0.5 - fabs(pace.x + pace.y) / 2, 0) : 0.5;
     return (float)(tb_clamp(at, low ? low + inset : 0, high < size ? high - inset : size) / size);
 }
 
-static SDL_Vertex vertex_of(corner c, const tb_paint *paint) {
+static inline SDL_Vertex vertex_of(corner c, const tb_paint *paint) {
     tb_pixel p = paint->color;
     SDL_Vertex vertex = {{(float)c.at.x, (float)c.at.y},
                          {(Uint8)((p >> 16 & 255) * c.cover), (Uint8)((p >> 8 & 255) * c.cover),
@@ -92,7 +89,7 @@ static int cut(corner *corners, int count, tb_vec normal, double limit) {
     return used;
 }
 
-static void add_triangle(tb_gpu *gpu, corner a, corner b, corner c, const tb_paint *paint) {
+static void add_cut_triangle(tb_gpu *gpu, corner a, corner b, corner c, const tb_paint *paint) {
     tb_bounds around = tb_bounds_of_points((tb_vec[]){a.at, b.at, c.at}, 3);
     tb_bounds clip = tb_area_bounds(paint->clip), guard = tb_bounds_grow(clip, GUARD);
     if (!tb_bounds_meet(around, clip) ||
@@ -112,77 +109,119 @@ static void add_triangle(tb_gpu *gpu, corner a, corner b, corner c, const tb_pai
             TB_APPEND(gpu->vertices, vertex_of(corners[k ? i + k - 1 : 0], paint));
 }
 
-static void add_quad(tb_gpu *gpu, corner a, corner b, corner c, corner d, const tb_paint *paint) {
-    add_triangle(gpu, a, b, c, paint);
-    add_triangle(gpu, a, c, d, paint);
+static bool begin(tb_gpu *gpu, int corners, int triangles) {
+    gpu->corners.count = gpu->triangles.count = gpu->vertices.count = 0;
+    return TB_RESERVE(gpu->corners, corners) && TB_RESERVE(gpu->vertices, corners) &&
+           TB_RESERVE(gpu->triangles, 3 * triangles);
 }
 
-static corner inside(tb_vec at, tb_vec out) { return (corner){tb_add_scaled(at, out, -0.5), 1}; }
-static corner outside(tb_vec at, tb_vec out) { return (corner){tb_add_scaled(at, out, 0.5), 0}; }
+static void finish(tb_gpu *gpu, const tb_paint *paint) {
+    const corner *corners = gpu->corners.items;
+    const int *places = gpu->triangles.items;
+    tb_bounds guard = tb_bounds_grow(tb_area_bounds(paint->clip), GUARD);
+    int near = 0;
+    for (; near < gpu->corners.count && tb_bounds_hold(guard, corners[near].at); near++)
+        gpu->vertices.items[near] = vertex_of(corners[near], paint);
+    if (near == gpu->corners.count) {
+        gpu->vertices.count = near;
+        submit(gpu, places, gpu->triangles.count, paint);
+        return;
+    }
+    for (int i = 0; i < gpu->triangles.count; i += 3)
+        add_cut_triangle(gpu, corners[places[i]], corners[places[i + 1]], corners[places[i + 2]], paint);
+    submit(gpu, NULL, 0, paint);
+}
 
-static void add_fringe(tb_gpu *gpu, tb_vec a, tb_vec out_a, tb_vec b, tb_vec out_b,
-                       const tb_paint *paint) {
-    add_quad(gpu, inside(a, out_a), outside(a, out_a), outside(b, out_b), inside(b, out_b), paint);
+static inline void add_triangle(tb_gpu *gpu, int a, int b, int c) {
+    int *places = gpu->triangles.items + gpu->triangles.count;
+    places[0] = a, places[1] = b, places[2] = c;
+    gpu->triangles.count += 3;
+}
+
+static inline void add_quad(tb_gpu *gpu, int a, int b, int c, int d) {
+    add_triangle(gpu, a, b, c);
+    add_triangle(gpu, a, c, d);
+}
+
+/* Adds the corner just inside an edge, and then the one just outside. */
+static inline void add_pair(tb_gpu *gpu, tb_vec at, tb_vec out) {
+    TB_APPEND(gpu->corners, ((corner){tb_add_scaled(at, out, -0.5), 1}));
+    TB_APPEND(gpu->corners, ((corner){tb_add_scaled(at, out, 0.5), 0}));
+}
+
+/* Between two pairs. */
+static inline void add_fringe(tb_gpu *gpu, int a, int b) { add_quad(gpu, a, a + 1, b + 1, b); }
+
+static void hard_quad(tb_gpu *gpu, const tb_vec *points, const tb_paint *paint) {
+    if (!begin(gpu, 4, 2)) return;
+    for (int i = 0; i < 4; i++) TB_APPEND(gpu->corners, ((corner){points[i], 1}));
+    add_quad(gpu, 0, 1, 2, 3);
+    finish(gpu, paint);
 }
 
 static void box(tb_device *device, tb_area_px a, const tb_paint *paint) {
-    add_quad((tb_gpu *)device, (corner){{a.left, a.top}, 1}, (corner){{a.right, a.top}, 1},
-             (corner){{a.right, a.bottom}, 1}, (corner){{a.left, a.bottom}, 1}, paint);
-    submit((tb_gpu *)device, paint);
-}
-
-static void add_fan(tb_gpu *gpu, const int *places, int count, const tb_paint *paint) {
-    corner first = {0}, before = {0};
-    for (int i = 0; i < count; i++) {
-        int place = places ? places[i] : i;
-        corner next = inside(gpu->outline.items[place], gpu->out.items[place]);
-        if (i == 0) first = next;
-        if (i >= 2) add_triangle(gpu, first, before, next, paint);
-        before = next;
-    }
+    hard_quad((tb_gpu *)device,
+              (tb_vec[]){{a.left, a.top}, {a.right, a.top}, {a.right, a.bottom}, {a.left, a.bottom}}, paint);
 }
 
 static void polygon(tb_device *device, const tb_vec *given, int count, bool convex,
                     const tb_paint *paint) {
     tb_gpu *gpu = (tb_gpu *)device;
     tb_error err;
-    if (!TB_RESERVE(gpu->outline, count) || !TB_RESERVE(gpu->out, count)) return;
+    if (!TB_RESERVE(gpu->outline, count) || !begin(gpu, 2 * count, 3 * count)) return;
     tb_vec *points = memcpy(gpu->outline.items, given, sizeof *given * (size_t)count);
-    tb_vec *out = gpu->out.items;
     count = tb_polygon_tidy(points, count);
     if (count < 3) return;
     tb_vec before = tb_perp(tb_unit(tb_sub(points[count - 1], points[0])));
     for (int i = 0; i < count; i++) {
-        tb_vec after = tb_perp(tb_unit(tb_sub(points[i], points[(i + 1) % count])));
-        out[i] = tb_mul(tb_add(before, after),
-                        1 / tb_max(1 + tb_dot(before, after), 1 / LONGEST_FRINGE));
+        int next = i + 1 < count ? i + 1 : 0;
+        tb_vec after = tb_perp(tb_unit(tb_sub(points[i], points[next])));
+        double stretch = 1 / tb_max(1 + tb_dot(before, after), 1 / LONGEST_FRINGE);
+        add_pair(gpu, points[i], tb_mul(tb_add(before, after), stretch));
+        add_fringe(gpu, 2 * i, 2 * next);
         before = after;
     }
-    for (int i = 0, last = count - 1; i < count; last = i++)
-        add_fringe(gpu, points[last], out[last], points[i], out[i], paint);
     gpu->pieces.count = 0;
     if (convex || tb_polygon_is_convex(points, count) ||
         !tb_polygon_decompose(points, count, &gpu->pieces, &err))
-        add_fan(gpu, NULL, count, paint);
-    else
-        for (int at = 0; at < gpu->pieces.count; at += 1 + gpu->pieces.items[at])
-            add_fan(gpu, gpu->pieces.items + at + 1, gpu->pieces.items[at], paint);
-    submit(gpu, paint);
+        for (int i = 2; i < count; i++) add_triangle(gpu, 0, 2 * i - 2, 2 * i);
+    for (int at = 0; at < gpu->pieces.count; at += 1 + gpu->pieces.items[at]) {
+        const int *piece = gpu->pieces.items + at + 1;
+        for (int i = 2; i < piece[-1]; i++) add_triangle(gpu, 2 * piece[0], 2 * piece[i - 1], 2 * piece[i]);
+    }
+    finish(gpu, paint);
 }
 
+static bool has_clear_rim(const tb_image *image, tb_area_px part) {
+    const tb_pixel *top = image->pixels + part.top * image->width,
+                   *bottom = image->pixels + (part.bottom - 1) * image->width;
+    for (int x = part.left; x < part.right; x++)
+        if (top[x] | bottom[x]) return false;
+    for (const tb_pixel *row = top; row < bottom; row += image->width)
+        if (row[part.left] | row[part.right - 1]) return false;
+    return true;
+}
+
+/* A fringe makes five times the triangles. An image whose own pixels have hard edges does without,
+ * and one with nothing at its rim has no use for it. */
 static void sprite(tb_device *device, const tb_vec *corners, const tb_paint *paint) {
-    polygon(device, corners, 4, true, paint);
+    if (!paint->linear || has_clear_rim(paint->image, paint->source))
+        hard_quad((tb_gpu *)device, corners, paint);
+    else
+        polygon(device, corners, 4, true, paint);
 }
 
 static void ribbon(tb_device *device, const tb_rib *ribs, int count, const tb_paint *paint) {
     tb_gpu *gpu = (tb_gpu *)device;
-    for (const tb_rib *a = ribs, *b = ribs + 1; b < ribs + count; a = b++) {
-        add_quad(gpu, inside(a->ends[0], a->out[0]), inside(a->ends[1], a->out[1]),
-                 inside(b->ends[1], b->out[1]), inside(b->ends[0], b->out[0]), paint);
-        for (int side = 0; side < 2; side++)
-            add_fringe(gpu, a->ends[side], a->out[side], b->ends[side], b->out[side], paint);
+    if (!begin(gpu, 4 * count, 6 * count)) return;
+    for (int i = 0, at = 0; i < count; i++, at += 4) {
+        for (int side = 0; side < 2; side++) add_pair(gpu, ribs[i].ends[side], ribs[i].out[side]);
+        if (i == 0) continue;
+        add_quad(gpu, at - 4, at - 2, at + 2, at);
+        add_fringe(gpu, at - 4, at);
+        add_fringe(gpu, at - 2, at + 2);
     }
-    submit(gpu, paint);
+    finish(gpu, paint);
 }
 
 static SDL_BlendMode summing(SDL_BlendFactor ink, SDL_BlendFactor under) {
@@ -212,7 +251,8 @@ void tb_gpu_close(tb_gpu *gpu) {
     if (gpu->renderer) SDL_DestroyRenderer(gpu->renderer);
     TB_RELEASE(gpu->vertices);
     TB_RELEASE(gpu->outline);
-    TB_RELEASE(gpu->out);
+    TB_RELEASE(gpu->corners);
+    TB_RELEASE(gpu->triangles);
     TB_RELEASE(gpu->pieces);
     *gpu = (tb_gpu){0};
 }

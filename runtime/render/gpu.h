@@ -6,14 +6,21 @@
 
 #include <SDL_render.h>
 
+typedef struct tb_gpu_corner {
+    tb_vec at;
+    double cover;
+} tb_gpu_corner;
+
 typedef struct tb_gpu {
     tb_device device;
     SDL_Renderer *renderer; /* Owned. */
     SDL_BlendMode blends[TB_BLEND_COUNT];
     tb_area_px clip; /* As the renderer has it. */
 
+    TB_ARRAY(tb_gpu_corner) corners; /* Of the shape being drawn. */
+    tb_ints triangles;               /* Three places among them for each. */
     TB_ARRAY(SDL_Vertex) vertices;
-    tb_points outline, out;
+    tb_points outline;
     tb_ints pieces;
 } tb_gpu;
 
