@@ -216,14 +216,19 @@ static int width_in(tb_fonts *fonts, cut c, const char *text) {
     return ttf && TTF_SizeUTF8(ttf, text, &width, NULL) == 0 ? width : 0;
 }
 
+/* SDL_ttf counts what overhangs either end, unless spaces there cover it. */
+static int advance_of(tb_fonts *fonts, cut c, const char *text, size_t length) {
+    char spaced[TB_LONGEST_LINE + 3] = " ";
+    memcpy(spaced + 1 + strlen(copy_line(spaced + 1, text, length)), " ", 2);
+    return tb_maxi(width_in(fonts, c, spaced) - width_in(fonts, c, "  "), 0);
+}
+
 double tb_fonts_width(tb_fonts *fonts, const char *text, size_t length, tb_type_style style) {
-    char copy[TB_LONGEST_LINE + 1];
     style.outline = 0;
     cut c = cut_for(style, style.jagged ? style.size : MEASURING_SIZE);
     uint64_t key = key_of(c, text, length);
     measure *known = &fonts->measures[key % MEASURE_SLOTS];
-    if (known->key != key)
-        *known = (measure){key, width_in(fonts, c, copy_line(copy, text, length))};
+    if (known->key != key) *known = (measure){key, advance_of(fonts, c, text, length)};
     return known->width * style.size * SIZE_STEPS / c.steps;
 }
 

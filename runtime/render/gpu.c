@@ -45,12 +45,14 @@ static void submit(tb_gpu *gpu, const int *places, int place_count, const tb_pai
     SDL_RenderGeometry(gpu->renderer, texture, gpu->vertices.items, count, places, place_count);
 }
 
-/* A GPU cannot be told to stay within part of a texture. So where the part has a neighbour, the
- * corner is drawn in until the outermost pixel's sample no longer reaches it. */
+/* A GPU cannot be told to stay within part of a texture. So where the part has a neighbour, it is
+ * narrowed until the outermost pixel's sample no longer reaches that. `pace` is texels a pixel. */
 static inline float coordinate(double at, int low, int high, int size, tb_vec pace, bool linear) {
-    bool upright = pace.x == 0 || pace.y == 0;
-    double inset = !linear ? 1.0 / 256 : upright ? tb_max(0.5 - fabs(pace.x + pace.y) / 2, 0) : 0.5;
-    return (float)(tb_clamp(at, low ? low + inset : 0, high < size ? high - inset : size) / size);
+    if (high - low == size) return (float)(tb_clamp(at, 0, size) / size);
+    double inset = linear ? 0.5 : 1.0 / 256, width = high - low, step = fabs(pace.x + pace.y);
+    if (linear && (pace.x == 0 || pace.y == 0))
+        inset = step < 1 ? 0.5 - 0.5 * (width - 1) / (width / step - 1) : 0;
+    return (float)((low + inset + tb_clamp((at - low) / width, 0, 1) * (width - 2 * inset)) / size);
 }
 
 static inline SDL_Vertex vertex_of(corner c, const tb_paint *paint) {

@@ -51,20 +51,38 @@ static void add_corner(stroke *s, tb_vec at, tb_vec before, tb_vec after, bool r
     }
 }
 
-/* A path made only of upright and level lines gets a whole width and crisp edges. */
+/* Puts a line's middle where its edge lies between pixels. */
+static double snap_middle(const stroke *s, double at) { return tb_snap(at - s->half) + s->half; }
+
+/* Moves and stretches the whole path by less than a pixel, so that its outermost lines are crisp. */
+static void snap_outline(const stroke *s, tb_vec *points, int count) {
+    tb_bounds b = tb_bounds_of_points(points, count);
+    tb_vec min = {snap_middle(s, b.min.x), snap_middle(s, b.min.y)};
+    tb_vec stretch = {(snap_middle(s, b.max.x) - min.x) / (b.max.x - b.min.x),
+                      (snap_middle(s, b.max.y) - min.y) / (b.max.y - b.min.y)};
+    for (int i = 0; i < count; i++) points[i] = tb_add(min, tb_stretch(tb_sub(points[i], b.min), stretch));
+}
+
+/* A path of upright and level lines gets a whole width and crisp edges. So does a loop that has
+ * others as well, such as a rounded rectangle. */
 static void snap(stroke *s, tb_vec *points, int count, bool closed) {
-    bool upright = false, level = false;
+    bool upright = false, level = false, slanted = false;
     for (int i = !closed, before = closed ? count - 1 : 0; i < count; before = i++) {
         bool is_upright = fabs(points[i].x - points[before].x) < TB_LEAN;
-        if (!is_upright && fabs(points[i].y - points[before].y) >= TB_LEAN) return;
+        bool is_level = !is_upright && fabs(points[i].y - points[before].y) < TB_LEAN;
         upright |= is_upright;
-        level |= !is_upright;
+        level |= is_level;
+        slanted |= !is_upright && !is_level;
     }
+    if (slanted && !(closed && (upright || level))) return;
     s->half = tb_snap(2 * s->half) / 2;
-    tb_vec edge = {upright ? s->half : 0, level ? s->half : 0};
+    if (slanted) {
+        snap_outline(s, points, count);
+        return;
+    }
     for (int i = 0; i < count; i++)
-        points[i] = (tb_vec){tb_snap(points[i].x - edge.x) + edge.x,
-                             tb_snap(points[i].y - edge.y) + edge.y};
+        points[i] = (tb_vec){upright ? snap_middle(s, points[i].x) : tb_snap(points[i].x),
+                             level ? snap_middle(s, points[i].y) : tb_snap(points[i].y)};
 }
 
 void tb_trace_stroke(tb_painter *painter, double width, tb_ink ink, unsigned flags) {

@@ -108,7 +108,7 @@ describe("the camera and the view", function()
         graphics.polygon({ 0, 0, 60, 45, 0, 45 }, "red")
       end)
       for y = 0, 115 do for x = 0, 159 do same(at(image, x - x % 4, y - y % 4), at(image, x, y)) end end
-      same("ff0000 000000 00ff00 ff0000", at(image, 10, 100, 100, 10, 159, 119, 158, 119))
+      same("ff0000 000000 00ff00 000000", at(image, 10, 100, 100, 10, 159, 119, 158, 119))
       image:save("frame.png")
       same("0 0", table.concat({ image:compare("frame.png") }, " "))
       image:setPixel(100, 10, "#000005")

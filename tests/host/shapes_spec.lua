@@ -32,6 +32,15 @@ describe("shapes, text and canvases", function()
       same("666666 666666 666666", at(image, 25, 25, 50, 50, 90, 88))]])
   end)
 
+  it("keeps thin upright lines crisp", function()
+    check([[
+      local image = shot(function()
+        graphics.line(10, 0, 10, 50)
+        graphics.rectangle(20.2, 10, 40, 30, { stroke = "white", radius = 8 })
+      end)
+      for _, x in ipairs({ 10, 20, 60 }) do same("000000 ffffff 000000", at(image, x - 1, 25, x, 25, x + 1, 25)) end]])
+  end)
+
   it("blends", function()
     check([[
       for mode, result in pairs({ normal = "4080c0", add = "c0ffff", multiply = "204060", screen = "a0c0e0",

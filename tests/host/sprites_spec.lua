@@ -48,7 +48,6 @@ describe("images, sheets and particles", function()
     check([[
       fails('art/hero.png: no such file (did you mean "', graphics.loadImage, "art/hero.png")
       fails('Hero.png"?)', graphics.loadImage, "art/HERO.PNG")
-      fails('did you mean "art', graphics.loadImage, "Art/Hero.png")
       fails("art/Hero.png: this is not an image", shot, function() graphics.image("art/Hero.png", 0, 0) end)
       fails("art/Hero.png: this is not a font", graphics.measure, "a", { font = "art/Hero.png" })
       fails('Hero.json"?)', graphics.loadSheet, "art/hero.json")

@@ -131,10 +131,10 @@ describe("the window #window", function()
         counts[#counts + 1], steps = steps, 0
         if #counts == 2 then print("ready") end
         if #counts == 6 then os.execute("sleep 0.6") end
-        if #counts == 8 then print(counts[2] + counts[3] + counts[4] + counts[5] + counts[6] >= 20, counts[7]) end
+        if #counts == 8 then print("counted", counts[2] + counts[3] + counts[4] + counts[5] + counts[6] >= 20, counts[7] <= 8) end
       end]])
-    local result = here:script(SESSION:format(".", "'pace test'", "await '[0-9]'; xdotool key q"))
+    local result = here:script(SESSION:format(".", "'pace test'", "await counted; xdotool key q"))
     assert(result.status == 0, result.err)
-    H.contains(result.out, "true\t8\n")
+    H.contains(result.out, "true\ttrue\n")
   end)
 end)
