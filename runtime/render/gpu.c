@@ -130,7 +130,8 @@ static void finish(tb_gpu *gpu, const tb_paint *paint) {
         return;
     }
     for (int i = 0; i < gpu->triangles.count; i += 3)
-        add_cut_triangle(gpu, corners[places[i]], corners[places[i + 1]], corners[places[i + 2]], paint);
+        add_cut_triangle(gpu, corners[places[i]], corners[places[i + 1]], corners[places[i + 2]],
+                         paint);
     submit(gpu, NULL, 0, paint);
 }
 
@@ -162,8 +163,10 @@ static void hard_quad(tb_gpu *gpu, const tb_vec *points, const tb_paint *paint) 
 }
 
 static void box(tb_device *device, tb_area_px a, const tb_paint *paint) {
-    hard_quad((tb_gpu *)device,
-              (tb_vec[]){{a.left, a.top}, {a.right, a.top}, {a.right, a.bottom}, {a.left, a.bottom}}, paint);
+    hard_quad(
+        (tb_gpu *)device,
+        (tb_vec[]){{a.left, a.top}, {a.right, a.top}, {a.right, a.bottom}, {a.left, a.bottom}},
+        paint);
 }
 
 static void polygon(tb_device *device, const tb_vec *given, int count, bool convex,
@@ -189,7 +192,8 @@ static void polygon(tb_device *device, const tb_vec *given, int count, bool conv
         for (int i = 2; i < count; i++) add_triangle(gpu, 0, 2 * i - 2, 2 * i);
     for (int at = 0; at < gpu->pieces.count; at += 1 + gpu->pieces.items[at]) {
         const int *piece = gpu->pieces.items + at + 1;
-        for (int i = 2; i < piece[-1]; i++) add_triangle(gpu, 2 * piece[0], 2 * piece[i - 1], 2 * piece[i]);
+        for (int i = 2; i < piece[-1]; i++)
+            add_triangle(gpu, 2 * piece[0], 2 * piece[i - 1], 2 * piece[i]);
     }
     finish(gpu, paint);
 }

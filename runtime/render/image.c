@@ -20,7 +20,8 @@ tb_image *tb_image_create(int width, int height, tb_error *err) {
         return NULL;
     }
     if (!check_size(width, height, err)) return NULL;
-    tb_image *image = tb_alloc(sizeof *image + sizeof(tb_pixel) * (size_t)(width * height + TB_IMAGE_SLACK));
+    tb_image *image =
+        tb_alloc(sizeof *image + sizeof(tb_pixel) * (size_t)(width * height + TB_IMAGE_SLACK));
     if (image)
         *image = (tb_image){.references = 1, .width = width, .height = height, .density = 1};
     else

@@ -14,22 +14,27 @@ typedef uint16_t tb_channels __attribute__((vector_size(16)));
 TB_LANES_INLINE tb_pixels tb_pixels_of(tb_pixel p) { return (tb_pixels){p, p, p, p}; }
 TB_LANES_INLINE tb_channels tb_red_blue(tb_pixels p) { return (tb_channels)p & 255; }
 TB_LANES_INLINE tb_channels tb_alpha_green(tb_pixels p) { return (tb_channels)p >> 8; }
-TB_LANES_INLINE tb_channels tb_doubled(tb_pixels share) { return (tb_channels)(share | share << 16); }
+TB_LANES_INLINE tb_channels tb_doubled(tb_pixels share) {
+    return (tb_channels)(share | share << 16);
+}
 
 /* Each channel over 255, rounded. */
 TB_LANES_INLINE tb_pixels tb_pixels_reduced(tb_channels red_blue, tb_channels alpha_green) {
     red_blue += 128;
     alpha_green += 128;
-    return (tb_pixels)((red_blue + (red_blue >> 8)) >> 8 | ((alpha_green + (alpha_green >> 8)) & 0xff00));
+    return (tb_pixels)((red_blue + (red_blue >> 8)) >> 8 |
+                       ((alpha_green + (alpha_green >> 8)) & 0xff00));
 }
 
 /* Shares are out of 255. */
 TB_LANES_INLINE tb_pixels tb_pixels_scaled(tb_pixels p, tb_pixels share) {
-    return tb_pixels_reduced(tb_red_blue(p) * tb_doubled(share), tb_alpha_green(p) * tb_doubled(share));
+    return tb_pixels_reduced(tb_red_blue(p) * tb_doubled(share),
+                             tb_alpha_green(p) * tb_doubled(share));
 }
 
 TB_LANES_INLINE tb_pixels tb_pixels_product(tb_pixels a, tb_pixels b) {
-    return tb_pixels_reduced(tb_red_blue(a) * tb_red_blue(b), tb_alpha_green(a) * tb_alpha_green(b));
+    return tb_pixels_reduced(tb_red_blue(a) * tb_red_blue(b),
+                             tb_alpha_green(a) * tb_alpha_green(b));
 }
 
 /* No channel goes past 255. */

@@ -98,7 +98,8 @@ static void paint_row(const tb_raster *raster, band *b, int row, int left, int y
             paint_part(raster, left + start, y, cover + start, x - start, paint);
             for (start = x; x + LONG_RUN <= end && starts_run(cells + x);) x += LONG_RUN;
             while (x < end && !cells[x]) x++;
-            if (share) tb_span_box(raster->image, (tb_area_px){left + start, y, left + x, y + 1}, paint);
+            if (share)
+                tb_span_box(raster->image, (tb_area_px){left + start, y, left + x, y + 1}, paint);
             start = x;
             continue;
         }

@@ -1,5 +1,6 @@
-/* Rows are painted four pixels at a time. The last four may reach past the end, where they write back
- * what they read. Only exactly defined operations are used, so all machines give the same pixels. */
+/* Rows are painted four pixels at a time. The last four may reach past the end, where they write
+ * back what they read. Only exactly defined operations are used, so all machines give the same
+ * pixels. */
 #include "render/span.h"
 
 #include "render/lanes.h"
@@ -44,11 +45,13 @@ TB_LANES_INLINE tb_pixels linear(const brush *b, tb_quad u, tb_quad v) {
     across &= 255;
     down &= 255;
     /* A neighbour that has no share may not exist. */
-    tb_pixels next = (tb_pixels)(across != 0) & 1, lower = upper + ((tb_pixels)(down != 0) & b->stride);
-    return tb_pixels_between(
-        tb_pixels_between(tb_pixels_gather(b->texels, upper), tb_pixels_gather(b->texels, upper + next), across),
-        tb_pixels_between(tb_pixels_gather(b->texels, lower), tb_pixels_gather(b->texels, lower + next), across),
-        down);
+    tb_pixels next = (tb_pixels)(across != 0) & 1,
+              lower = upper + ((tb_pixels)(down != 0) & b->stride);
+    return tb_pixels_between(tb_pixels_between(tb_pixels_gather(b->texels, upper),
+                                               tb_pixels_gather(b->texels, upper + next), across),
+                             tb_pixels_between(tb_pixels_gather(b->texels, lower),
+                                               tb_pixels_gather(b->texels, lower + next), across),
+                             down);
 }
 
 /* How much of a pixel lies between 0 and `size`. */
@@ -77,13 +80,17 @@ TB_LANES_INLINE void paint_row(tb_image *target, int x, int y, int count, const 
     tb_quad places = {0, 1, 2, 3};
     for (int i = 0; i < count; i += 4, places += 4) {
         tb_quad u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
-        tb_pixels ink = source == PLAIN ? b->color : source == NEAREST ? nearest(b, u, v) : linear(b, u, v);
+        tb_pixels ink = source == PLAIN     ? b->color
+                        : source == NEAREST ? nearest(b, u, v)
+                                            : linear(b, u, v);
         if (source != PLAIN && b->tinted) ink = tb_pixels_product(ink, b->color);
         if (edge == COVERED)
-            ink = tb_pixels_scaled(ink, (tb_pixels){cover[i], cover[i + 1], cover[i + 2], cover[i + 3]});
+            ink = tb_pixels_scaled(ink,
+                                   (tb_pixels){cover[i], cover[i + 1], cover[i + 2], cover[i + 3]});
         if (edge == CLIPPED_TO_SOURCE)
             ink = tb_pixels_scaled(ink, tb_quad_whole(share_between(u, b->size.x, b->sharpness.x) *
-                                                      share_between(v, b->size.y, b->sharpness.y) * 255.5f));
+                                                      share_between(v, b->size.y, b->sharpness.y) *
+                                                      255.5f));
         tb_pixels *out = (tb_pixels *)(row + i), wanted = (tb_pixels)(places < (float)count);
         *out = (blended(ink, *out, b->blend) & wanted) | (*out & ~wanted);
     }
@@ -96,7 +103,8 @@ static source_kind kind_of(const tb_paint *paint) {
 void tb_span_paint(tb_image *target, int x, int y, int count, const uint8_t *cover,
                    const tb_paint *paint) {
     if (!paint->image) {
-        paint_row(target, x, y, count, cover, &(brush){tb_pixels_of(paint->color), .blend = paint->blend}, PLAIN, COVERED);
+        paint_row(target, x, y, count, cover,
+                  &(brush){tb_pixels_of(paint->color), .blend = paint->blend}, PLAIN, COVERED);
         return;
     }
     brush b = brush_of(paint);
@@ -108,7 +116,8 @@ void tb_span_paint(tb_image *target, int x, int y, int count, const uint8_t *cov
 
 static void fill_row(tb_image *target, int x, int y, int count, tb_pixel color, tb_blend blend) {
     if (blend != TB_BLEND_REPLACE && (blend != TB_BLEND_NORMAL || color >> 24 != 255)) {
-        paint_row(target, x, y, count, NULL, &(brush){tb_pixels_of(color), .blend = blend}, PLAIN, WHOLE);
+        paint_row(target, x, y, count, NULL, &(brush){tb_pixels_of(color), .blend = blend}, PLAIN,
+                  WHOLE);
         return;
     }
     tb_pixel *row = target->pixels + y * target->width + x, *end = row + count;
@@ -142,7 +151,8 @@ typedef struct strip {
 
 static strip strip_of(double origin, tb_vec pace, double size, double sharpness) {
     if (fabs(pace.x) < 1e-9) return (strip){.half = INFINITY};
-    return (strip){(size / 2 - origin) / pace.x, -pace.y / pace.x, (size / 2 + 0.5 / sharpness) / fabs(pace.x)};
+    return (strip){(size / 2 - origin) / pace.x, -pace.y / pace.x,
+                   (size / 2 + 0.5 / sharpness) / fabs(pace.x)};
 }
 
 void tb_span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
@@ -154,8 +164,10 @@ void tb_span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
     strip down = strip_of(b.to_source.origin.y, v, b.size.y, b.sharpness.y);
     for (int y = area.top; y < area.bottom; y++) {
         double one = across.middle + y * across.slope, other = down.middle + y * down.slope;
-        int from = (int)tb_clamp(tb_max(one - across.half, other - down.half) + 1, area.left, area.right);
-        int to = (int)tb_clamp(tb_min(one + across.half, other + down.half) + 1, area.left, area.right);
+        int from =
+            (int)tb_clamp(tb_max(one - across.half, other - down.half) + 1, area.left, area.right);
+        int to =
+            (int)tb_clamp(tb_min(one + across.half, other + down.half) + 1, area.left, area.right);
         if (paint->linear)
             paint_row(target, from, y, to - from, NULL, &b, LINEAR, CLIPPED_TO_SOURCE);
         else

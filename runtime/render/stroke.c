@@ -54,13 +54,15 @@ static void add_corner(stroke *s, tb_vec at, tb_vec before, tb_vec after, bool r
 /* Puts a line's middle where its edge lies between pixels. */
 static double snap_middle(const stroke *s, double at) { return tb_snap(at - s->half) + s->half; }
 
-/* Moves and stretches the whole path by less than a pixel, so that its outermost lines are crisp. */
+/* Moves and stretches the whole path by less than a pixel, so that its outermost lines are crisp.
+ */
 static void snap_outline(const stroke *s, tb_vec *points, int count) {
     tb_bounds b = tb_bounds_of_points(points, count);
     tb_vec min = {snap_middle(s, b.min.x), snap_middle(s, b.min.y)};
     tb_vec stretch = {(snap_middle(s, b.max.x) - min.x) / (b.max.x - b.min.x),
                       (snap_middle(s, b.max.y) - min.y) / (b.max.y - b.min.y)};
-    for (int i = 0; i < count; i++) points[i] = tb_add(min, tb_stretch(tb_sub(points[i], b.min), stretch));
+    for (int i = 0; i < count; i++)
+        points[i] = tb_add(min, tb_stretch(tb_sub(points[i], b.min), stretch));
 }
 
 /* A path of upright and level lines gets a whole width and crisp edges. So does a loop that has

@@ -7,8 +7,10 @@ describe("the camera and the view", function()
   after_each(function() here:remove() end)
   local function check(source) return inGame(here, source) end
 
-  it("converts points as it draws them, at any zoom and angle", function()
-    check([[
+  it(
+    "converts points as it draws them, at any zoom and angle",
+    function()
+      check([[
       camera.set({ x = 1000, y = -500, zoom = 2, angle = math.pi / 2 })
       local x, y = camera.toScreen(1000, -450)
       near(500, x, 1e-9) near(300, y, 1e-9)
@@ -18,10 +20,13 @@ describe("the camera and the view", function()
       same("ff0000", at(shot(), 500, 300))
       require("tumble.host.game").step({ { type = "pointer", x = 500, y = 300 } })
       near(-450, select(2, camera.pointer()), 1e-9)]])
-  end)
+    end
+  )
 
-  it("follows within a dead zone and bounds, and not while paused", function()
-    check([[
+  it(
+    "follows within a dead zone and bounds, and not while paused",
+    function()
+      check([[
       local target = { x = 1000, y = 0 }
       camera.set({ bounds = { min = { 0, 0 }, max = { 2000, 400 } } })
       camera.follow(target, { smoothing = 0, deadZone = { 100, 0 } })
@@ -36,10 +41,13 @@ describe("the camera and the view", function()
       same("200 150 2", after(0))
       camera.set({ bounds = false })
       same("-50 0 2", after(-100))]])
-  end)
+    end
+  )
 
-  it("shakes what is drawn but not the aim, and comes to rest", function()
-    check([[
+  it(
+    "shakes what is drawn but not the aim, and comes to rest",
+    function()
+      check([[
       local most, x = 0, nil
       window.set({ width = 20, height = 20 })
       camera.shake(8, 0.5)
@@ -52,10 +60,13 @@ describe("the camera and the view", function()
       end
       near(6, most, 2)
       same(0, x)]])
-  end)
+    end
+  )
 
-  it("draws chosen layers, with parallax, and through another camera", function()
-    check([[
+  it(
+    "draws chosen layers, with parallax, and through another camera",
+    function()
+      check([[
       for layer, color in ipairs({ "red", "lime", "blue" }) do
         world:add(Bodies.rectangle(1000, 300, 400 - 100 * layer, 50, { render = { fillStyle = color, layer = layer } }))
       end
@@ -66,10 +77,13 @@ describe("the camera and the view", function()
         camera.draw(function() camera.draw(graphics.drawWorld, { y = 500, zoom = 0.5 }) end)
       end)
       same("00ff00 000000 00ffff 0000ff ff0000", at(image, 400, 300, 530, 300, 100, 50, 400, 200, 470, 200))]])
-  end)
+    end
+  )
 
-  it("skips nothing that shows in a large world, and leaves the simulation alone", function()
-    check([[
+  it(
+    "skips nothing that shows in a large world, and leaves the simulation alone",
+    function()
+      check([[
       graphics.canvas(600, 20, { name = "beam" }, function() graphics.clear("red") end)
       window.set({ width = 200, height = 150 })
       local function build()
@@ -98,10 +112,13 @@ describe("the camera and the view", function()
         same(0, whole:compare(shot(function() for _, group in ipairs(groups) do graphics.drawWorld(group) end end)))
       end
       same(twin:hash(), engine:hash())]])
-  end)
+    end
+  )
 
-  it("enlarges pixel art, and draws an overlay over it in the window's pixels", function()
-    check([[
+  it(
+    "enlarges pixel art, and draws an overlay over it in the window's pixels",
+    function()
+      check([[
       window.set({ width = 40, height = 30, scale = 4, pixelArt = true })
       local image = shot(function()
         graphics.overlay(function(width, height) graphics.rectangle(width - 1, height - 1, 1, 1, "lime") end)
@@ -113,15 +130,19 @@ describe("the camera and the view", function()
       same("0 0", table.concat({ image:compare("frame.png") }, " "))
       image:setPixel(100, 10, "#000005")
       same("1 5 0", table.concat({ image:compare("frame.png") }, " ") .. " " .. image:compare("frame.png", 5))]])
-  end)
+    end
+  )
 
   it("starts again in a new Lua state, with nothing of the old", function()
-    here:write("main.lua", [[
+    here:write(
+      "main.lua",
+      [[
       local graphics = tumble.graphics
       print(tumble.window.size(), (pcall(graphics.loadImage, "art")))
       tumble.window.set({ title = "again", width = 64, height = 64, pixelArt = true })
       graphics.canvas(8, 8, { name = "art" }, function() graphics.text("a", 0, 0) end)
-      function tumble.update() graphics.capture() require("tumble.host.display").restart() end]])
+      function tumble.update() graphics.capture() require("tumble.host.display").restart() end]]
+    )
     local result = here:tumble(".", "--headless", "--steps", "3")
     assert.same({ 0, ("800\tfalse\n"):rep(3) }, { result.status, result.out })
   end)

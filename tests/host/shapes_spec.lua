@@ -7,8 +7,10 @@ describe("shapes, text and canvases", function()
   after_each(function() here:remove() end)
   local function check(source) return inGame(here, source) end
 
-  it("covers the true area of each shape, with smooth edges", function()
-    check([[
+  it(
+    "covers the true area of each shape, with smooth edges",
+    function()
+      check([[
       local function area(draw) return (ink(graphics.canvas(100, 100, draw))) end
       near(math.pi * 900, area(function() graphics.circle(50.3, 50.6, 30) end), 15)
       near(math.pi * 800, area(function() graphics.ellipse(50, 50, 40, 20) end), 15)
@@ -16,33 +18,45 @@ describe("shapes, text and canvases", function()
       near(2400 - 100 * (4 - math.pi), area(function() graphics.rectangle(9, 9, 60, 40, { radius = 10 }) end), 5)
       near(1200, area(function() graphics.polygon({ 10, 90, 50, 10, 90, 90, 50, 40 }) end), 2)
       near(500, area(function() graphics.line(10, 10, 40, 50, { lineWidth = 10 }) end), 2)
-      near(500 + 25 * math.pi, area(function() graphics.line(10, 10, 40, 50, { lineWidth = 10, rounded = true }) end), 4)
+      near(500 + 25 * math.pi, area(function() graphics.line(10, 10, 40, 50, { lineWidth = 10,
+        rounded = true }) end), 4)
       near(240 * math.pi, area(function() graphics.circle(50, 50, 30, { stroke = "red", lineWidth = 4 }) end), 5)
       local function slope() graphics.polygon({ 0, 0, 10, 10, 0, 10 }, "red") end
       same("ff0000 ff000080 00000000", at(graphics.canvas(10, 10, slope), 4, 5, 5, 5, 6, 5))
       near(50, ink(graphics.canvas(10, 10, { smooth = false }, slope)), 5)
       same(0, ink(graphics.canvas(10, 10, { smooth = false }, slope)) % 1)]])
-  end)
+    end
+  )
 
-  it("paints a see-through line once where it turns or crosses itself", function()
-    check([[
+  it(
+    "paints a see-through line once where it turns or crosses itself",
+    function()
+      check([[
       local image = shot(function()
         graphics.line({ 10, 10, 90, 90, 90, 10, 10, 90 }, { lineWidth = 12, opacity = 0.4, rounded = true })
       end)
       same("666666 666666 666666", at(image, 25, 25, 50, 50, 90, 88))]])
-  end)
+    end
+  )
 
-  it("keeps thin upright lines crisp", function()
-    check([[
+  it(
+    "keeps thin upright lines crisp",
+    function()
+      check(
+        [[
       local image = shot(function()
         graphics.line(10, 0, 10, 50)
         graphics.rectangle(20.2, 10, 40, 30, { stroke = "white", radius = 8 })
       end)
-      for _, x in ipairs({ 10, 20, 60 }) do same("000000 ffffff 000000", at(image, x - 1, 25, x, 25, x + 1, 25)) end]])
-  end)
+      for _, x in ipairs({ 10, 20, 60 }) do same("000000 ffffff 000000", at(image, x - 1, 25, x, 25, x + 1, 25)) end]]
+      )
+    end
+  )
 
-  it("blends", function()
-    check([[
+  it(
+    "blends",
+    function()
+      check([[
       for mode, result in pairs({ normal = "4080c0", add = "c0ffff", multiply = "204060", screen = "a0c0e0",
         erase = "00000000" }) do
         same(result .. " " .. result .. " 808080", at(graphics.canvas(9, 1, function()
@@ -52,10 +66,13 @@ describe("shapes, text and canvases", function()
           graphics.image(graphics.bitmap("a", { a = "#4080c0" }), 1, 0)
         end), 0, 0, 1, 0, 2, 0))
       end]])
-  end)
+    end
+  )
 
-  it("makes colours and gradients", function()
-    check([[
+  it(
+    "makes colours and gradients",
+    function()
+      check([[
       same("#ff800080", graphics.rgb(300, 128, -4, 0.5))
       same("#ff000080", graphics.mix("red", "transparent", 0.5))
       same("0 255 0 1", table.concat({ graphics.channels("hsl(120, 100%, 50%)") }, " "))
@@ -64,10 +81,13 @@ describe("shapes, text and canvases", function()
         graphics.rectangle(100, 0, 256, 10, { fill = graphics.gradient({ "blue", "lime" }, "right") })
       end)
       same("400000 ff0000 0040bf", at(image, 5, 64, 5, 255, 164, 5))]])
-  end)
+    end
+  )
 
-  it("transforms, clips and fades until the pop, and recovers from an error", function()
-    check([[
+  it(
+    "transforms, clips and fades until the pop, and recovers from an error",
+    function()
+      check([[
       local image = shot(function()
         graphics.push(100, 100, math.pi / 2, 2)
         graphics.clip(0, 0, 20, 5)
@@ -83,10 +103,13 @@ describe("shapes, text and canvases", function()
       local function forever() camera.draw(forever) end
       fails("nested too deep", shot, forever)
       fails("only inside tumble.draw", graphics.circle, 0, 0, 1)]])
-  end)
+    end
+  )
 
-  it("measures text as it draws it, at any alignment and scale", function()
-    check([[
+  it(
+    "measures text as it draws it, at any alignment and scale",
+    function()
+      check([[
       for _, style in ipairs({ { size = 20 }, { size = 13, font = "mono" }, { size = 24, bold = true } }) do
         local width, height = graphics.measure("█é Ж█\n█", style)
         same(2.5 * style.size, height)
@@ -101,18 +124,24 @@ describe("shapes, text and canvases", function()
       assert(graphics.measure("iiii") < graphics.measure("WWWW") / 2)
       local image = shot(function() graphics.text("█", 20, 20, { size = 40, color = "red", outline = "blue" }) end)
       same("ff0000 0000ff", at(image, 35, 40, 18, 40))]])
-  end)
+    end
+  )
 
-  it("wraps at spaces, and between characters only where it must", function()
-    check([[
+  it(
+    "wraps at spaces, and between characters only where it must",
+    function()
+      check([[
       local style = { font = "mono", wrap = graphics.measure("123456", { font = "mono" }) + 1 }
       same("one|two a|b||ééééée|éé x|", table.concat(graphics.wrap("one two a b\n\nééééée" .. "éé x\n", style), "|"))
       same("a|b", table.concat(graphics.wrap("ab", { wrap = 1 }), "|"))
       same(60, select(2, graphics.measure("one two three", style)))]])
-  end)
+    end
+  )
 
-  it("draws a named canvas on a body, and frees the canvases that are dropped", function()
-    check([[
+  it(
+    "draws a named canvas on a body, and frees the canvases that are dropped",
+    function()
+      check([[
       graphics.canvas(20, 10, { name = "flag", density = 3 }, function(w, h) graphics.rectangle(0, 0, w, h, "red") end)
       graphics.loadImage("flag")
       world:add(Bodies.circle(100, 100, 1, { render = { sprite = { texture = "flag" } } }))
@@ -120,27 +149,33 @@ describe("shapes, text and canvases", function()
       collectgarbage()
       same("ff0000 ff0000 000000", at(shot(), 90, 95, 109, 104, 110, 100))
       fails("too large", graphics.canvas, 16384, 16384)]])
-  end)
+    end
+  )
 
-  it("survives numbers and text of any size", function()
-    check([[
+  it(
+    "survives numbers and text of any size",
+    function()
+      check([[
       local image = graphics.bitmap("ab\nba", { a = "red", b = "#00f8" })
       local pool = { 0, 1e-9, 0.5, -3, 17.3, 40, 3e4, -1e9, 1e9 }
       local function n() return pool[math.random(#pool)] end
       graphics.canvas(37, 23, function()
         for i = 1, 3000 do
           graphics.push(n() % 50, n(), n(), i % 2 == 0 and 1 or n(), i % 2 == 0 and 1 or n())
-          local style = { fill = i % 3 == 0 and image or "red", stroke = "blue", lineWidth = n() % 1e4, rounded = i % 5 == 0 }
+          local style = { fill = i % 3 == 0 and image or "red", stroke = "blue", lineWidth = n() % 1e4,
+            rounded = i % 5 == 0 }
           graphics.polygon({ n(), n(), n(), n(), n(), n(), n(), n() }, style)
           graphics.rectangle(n(), n(), n(), n(), style)
           graphics.arc(n(), n(), math.abs(n()), n(), n(), style)
           graphics.image(image, n(), n(), { angle = n(), scaleX = n(), scaleY = n(), crop = { x = n() % 3 } })
-          if i % 100 == 0 then graphics.text(("\255é\0"):rep(i), n(), n(), { size = n() % 300 + 1, wrap = n() % 99 }) end
+          if i % 100 == 0 then graphics.text(("\255é\0"):rep(i), n(), n(), { size = n() % 300 + 1,
+            wrap = n() % 99 }) end
           graphics.pop()
         end
         fails("must be a finite number", graphics.circle, 0 / 0, 0, 1)
         fails("points[3]", graphics.polygon, { 0, 0, "x", 1, 2, 2 })
         fails('(did you mean "red"?)', graphics.circle, 0, 0, 1, { fill = "redd" })
       end)]])
-  end)
+    end
+  )
 end)

@@ -9,8 +9,12 @@ describe("images, sheets and particles", function()
 
   local FOUR = [[graphics.bitmap("rg\nbw", { r = "red", g = "lime", b = "blue", w = "white" }):save("four.png") ]]
 
-  it("anchors, turns, flips, crops and tints an image", function()
-    check(FOUR .. [[
+  it(
+    "anchors, turns, flips, crops and tints an image",
+    function()
+      check(
+        FOUR
+          .. [[
       local function corners(style)
         style.scale = 10
         return at(shot(function() graphics.image("four.png", 20, 20, style) end), 15, 15, 25, 15, 15, 25, 25, 25)
@@ -23,23 +27,32 @@ describe("images, sheets and particles", function()
       same("000000 00ff00 000000 ffffff", corners({ anchor = "left", crop = { x = 1 } }))
       same("800000 000000 000040 800040", corners({ anchor = "center", tint = "#800040" }))
       graphics.loadImage("four.png", { filter = "linear" })
-      near(1600, ink(graphics.canvas(99, 99, function() graphics.image("four.png", 50, 9, { width = 40, angle = 0.6 }) end)), 4)
-      same("ff0000 808000", at(shot(function() graphics.image("four.png", 0, 0, { width = 101 }) end), 5, 5, 50, 5))]])
-  end)
+      near(1600, ink(graphics.canvas(99, 99, function() graphics.image("four.png", 50, 9, { width = 40,
+        angle = 0.6 }) end)), 4)
+      same("ff0000 808000", at(shot(function() graphics.image("four.png", 0, 0, { width = 101 }) end), 5, 5, 50, 5))]]
+      )
+    end
+  )
 
-  it("leaves no line between tiles, and lets no neighbour in the sheet bleed in", function()
-    check([[
-      local image = graphics.bitmap("bbbbbb\nbbbbbb\nbbrrbb\nbbrrbb\nbbbbbb\nbbbbbb", { r = "red", b = "blue" }, { name = "t" })
-      local sheet, red = graphics.loadSheet(image, { width = 2, height = 2 }), graphics.canvas(64, 48, function() graphics.clear("red") end)
+  it(
+    "leaves no line between tiles, and lets no neighbour in the sheet bleed in",
+    function()
+      check([[
+      local image = graphics.bitmap("bbbbbb\nbbbbbb\nbbrrbb\nbbrrbb\nbbbbbb\nbbbbbb", { r = "red",
+        b = "blue" }, { name = "t" })
+      local sheet, red = graphics.loadSheet(image, { width = 2, height = 2 }), graphics.canvas(64, 48,
+        function() graphics.clear("red") end)
       window.set({ width = 64, height = 48 })
       for i = 1, 60 do
         graphics.loadImage("t", { filter = i % 2 == 0 and "linear" or "nearest" })
         camera.set({ x = 80 + i / 8, y = 80 + math.random(), zoom = i < 20 and i / 2 or 0.5 + 3 * math.random() })
         same(0, red:compare(shot(function() camera.draw(function()
-          for x = 0, 160, 16 do for y = 0, 160, 16 do graphics.sprite(sheet, 5, x, y, { width = 16, flipX = x % 32 == 0 }) end end
+          for x = 0, 160, 16 do for y = 0, 160, 16 do graphics.sprite(sheet, 5, x, y, { width = 16,
+            flipX = x % 32 == 0 }) end end
         end) end)))
       end]])
-  end)
+    end
+  )
 
   it("names a missing or broken file, and hints when only the letter case differs", function()
     here:write("art/Hero.png", "not a picture")
@@ -48,6 +61,7 @@ describe("images, sheets and particles", function()
     check([[
       fails('art/hero.png: no such file (did you mean "', graphics.loadImage, "art/hero.png")
       fails('Hero.png"?)', graphics.loadImage, "art/HERO.PNG")
+      fails('did you mean "art', graphics.loadImage, "Art/Hero.png")
       fails("art/Hero.png: this is not an image", shot, function() graphics.image("art/Hero.png", 0, 0) end)
       fails("art/Hero.png: this is not a font", graphics.measure, "a", { font = "art/Hero.png" })
       fails('Hero.json"?)', graphics.loadSheet, "art/hero.json")
@@ -60,10 +74,18 @@ describe("images, sheets and particles", function()
     local frames = {}
     for n = 1, 12 do
       frames[n] = ('"hero \\"%d\\".ase": { "frame": { "x": %d, "y": 0, "w": 1, "h": 1 }, "duration": %d }'):format(
-        n * 5 % 13, 12 - n, n == 2 and 200 or 100)
+        n * 5 % 13,
+        12 - n,
+        n == 2 and 200 or 100
+      )
     end
-    here:write("art/hero.json",
-      ('{ "meta": { "image": "hero.png", "frameTags": [%s] }, "frames": { %s } }'):format(tags, table.concat(frames, ",")))
+    here:write(
+      "art/hero.json",
+      ('{ "meta": { "image": "hero.png", "frameTags": [%s] }, "frames": { %s } }'):format(
+        tags,
+        table.concat(frames, ",")
+      )
+    )
     return [[
       local strip = graphics.canvas(12, 1)
       for n = 1, 12 do strip:setPixel(12 - n, 0, graphics.rgb(n, 0, 0)) end
@@ -72,21 +94,27 @@ describe("images, sheets and particles", function()
       local function watch(animation, count)
         local seen = {}
         for i = 1, count do
-          seen[i] = graphics.channels(graphics.canvas(1, 1, function() graphics.sprite(animation, 0.5, 0.5) end):getPixel(0, 0))
+          seen[i] = graphics.channels(graphics.canvas(1, 1, function()
+            graphics.sprite(animation, 0.5, 0.5) end):getPixel(0, 0))
           step(6)
         end
         return table.concat(seen, " ")
       end ]]
   end
 
-  it("plays an Aseprite sheet in hash form in the file's order", function()
-    check(writeSheet("") .. [[
+  it(
+    "plays an Aseprite sheet in hash form in the file's order",
+    function()
+      check(writeSheet("") .. [[
       same("1 2 2 3 4 5 6 7 8 9 10 11 12 1 2", watch(sheet:animation(), 15))
       same("020000", at(shot(function() graphics.sprite(sheet, 'hero "10".ase', 0.5, 0.5) end), 0, 0))]])
-  end)
+    end
+  )
 
-  it("plays tags in their direction, as often as they say, and not while paused", function()
-    check(writeSheet([[{ "name": "run", "from": 3, "to": 5, "direction": "pingpong" },
+  it(
+    "plays tags in their direction, as often as they say, and not while paused",
+    function()
+      check(writeSheet([[{ "name": "run", "from": 3, "to": 5, "direction": "pingpong" },
       { "name": "fall", "from": 9, "to": 11, "direction": "reverse", "repeat": "2" }]]) .. [[
       local hero = sheet:animation("run")
       same("4 5 6 5 4", watch(hero, 5))
@@ -100,7 +128,8 @@ describe("images, sheets and particles", function()
       same(true, hero.finished)
       same("4 6 4 4", watch(hero:play("run", { speed = 2, loop = false }), 4))
       fails('no animation "rnu"', hero.play, hero, "rnu")]])
-  end)
+    end
+  )
 
   it("puts a trimmed frame where it was, and refuses one outside the image", function()
     local sheet = [[{ "meta": { "image": "four.png" }, "frames": [{ "frame": { "x": %d, "y": 0, "w": 1, "h": 1 },
@@ -116,8 +145,12 @@ describe("images, sheets and particles", function()
   end)
 
   it("reloads images, sheets and fonts under what uses them, and keeps the old if that fails", function()
-    P.shell(([[font=$(scripts/setup.sh font); cp "$font" %s/f.ttf; cp "${font%%.ttf}Mono.ttf" %s/mono.ttf]]):format(
-      P.quote(here.path), P.quote(here.path)))
+    P.shell(
+      ([[font=$(scripts/setup.sh font); cp "$font" %s/f.ttf; cp "${font%%.ttf}Mono.ttf" %s/mono.ttf]]):format(
+        P.quote(here.path),
+        P.quote(here.path)
+      )
+    )
     check(writeSheet('{ "name": "run", "from": 3, "to": 5 }') .. [[
       local function write(path, text) local file = io.open(path, "wb") file:write(text) file:close() end
       local hero, image = sheet:animation("run"), graphics.loadImage("art/hero.png")
@@ -137,15 +170,18 @@ describe("images, sheets and particles", function()
       same(graphics.measure("ill", { font = "mono" }), graphics.measure("ill", { font = "f.ttf" }))]])
   end)
 
-  it("moves, colours and retires particles by steps", function()
-    check([[
+  it(
+    "moves, colours and retires particles by steps",
+    function()
+      check([[
       local emitter = graphics.particles({ life = 1, speed = 2, direction = 0, spread = 0, size = { 4, 20 },
         color = { "red", "blue" }, opacity = 1, shape = "square" })
       emitter:emit(1, 100, 100):emit(1, { 100, 200 }, { gravity = 0.36, color = "lime" })
       step(30)
       tumble.paused = true
       step(10)
-      same("800080 800080 000000 00ff00", at(shot(function() emitter:draw() end), 154, 94, 165, 105, 166, 100, 160, 246))
+      same("800080 800080 000000 00ff00", at(shot(function()
+        emitter:draw() end), 154, 94, 165, 105, 166, 100, 160, 246))
       tumble.paused = false
       step(31)
       same(0, emitter.count)
@@ -154,10 +190,13 @@ describe("images, sheets and particles", function()
       same(60, emitter.count)
       same(70, emitter:set({ max = 70 }):emit(100).count)
       fails("options.life[2]", emitter.set, emitter, { life = { 1, "x" } })]])
-  end)
+    end
+  )
 
-  it("gives the same effects however often it draws, and leaves the game's random numbers alone", function()
-    check([[
+  it(
+    "gives the same effects however often it draws, and leaves the game's random numbers alone",
+    function()
+      check([[
       local function play(drawing)
         math.randomseed(1) tumble.Common.seed(1)
         local emitter = graphics.particles({ x = 50, y = 50, rate = 100, seed = 4 })
@@ -172,5 +211,6 @@ describe("images, sheets and particles", function()
       assert(first:compare(shot()) > 200)
       math.randomseed(1) tumble.Common.seed(1)
       same(math.random() + tumble.Common.random(), number)]])
-  end)
+    end
+  )
 end)

@@ -85,7 +85,9 @@ describe("the window #window", function()
 
   for _, renderer in ipairs({ "software", "gpu" }) do
     it("scales by whole numbers, letterboxes, and survives a restart, with the " .. renderer, function()
-      here:write("main.lua", [[
+      here:write(
+        "main.lua",
+        [[
         local graphics, window = tumble.graphics, tumble.window
         window.set({ title = "scaling test", width = 320, height = 180, scaling = "integer" })
         local tiles = graphics.bitmap("bbb\nbrb\nbbb", { r = "red", b = "blue" }, { name = "tiles" })
@@ -107,10 +109,17 @@ describe("the window #window", function()
           if not isFirst and frames == 2 then print("ready") end
           local layout = window.layout()
           if layout.width == 1366 then print("layout", layout.scale, layout.x, layout.y, layout.renderer) end
-        end]])
-      local result = here:script("export TUMBLE_RENDERER=" .. renderer .. "\n" .. SESSION:format(".", "'scaling test'", [[
+        end]]
+      )
+      local result =
+        here:script("export TUMBLE_RENDERER=" .. renderer .. "\n" .. SESSION:format(
+          ".",
+          "'scaling test'",
+          [[
         xdotool windowmove $window 0 0 windowsize --sync $window 1366 768; await layout
-        xdotool mousemove 683 384 click 1; await click; xdotool mousemove 1000 100; cp Xvfb_screen0 screen; xdotool key q]]))
+        xdotool mousemove 683 384 click 1; await click
+        xdotool mousemove 1000 100; cp Xvfb_screen0 screen; xdotool key q]]
+        ))
       assert(result.status == 0, result.err)
       H.contains(result.out, "layout\t4\t43\t24\t" .. renderer, "click\t160\t90")
       local at = screen("screen")
@@ -123,7 +132,9 @@ describe("the window #window", function()
   end
 
   it("limits frames, and after a stall drops the steps that it missed", function()
-    here:write("main.lua", [[
+    here:write(
+      "main.lua",
+      [[
       tumble.window.set({ title = "pace test", width = 64, height = 64, maxFps = 10 })
       local steps, counts = 0, {}
       function tumble.update() steps = steps + 1 if tumble.input.pressed("q") then tumble.quit() end end
@@ -131,8 +142,10 @@ describe("the window #window", function()
         counts[#counts + 1], steps = steps, 0
         if #counts == 2 then print("ready") end
         if #counts == 6 then os.execute("sleep 0.6") end
-        if #counts == 8 then print("counted", counts[2] + counts[3] + counts[4] + counts[5] + counts[6] >= 20, counts[7] <= 8) end
-      end]])
+        if #counts ~= 8 then return end
+        print("counted", counts[2] + counts[3] + counts[4] + counts[5] + counts[6] >= 20, counts[7] <= 8)
+      end]]
+    )
     local result = here:script(SESSION:format(".", "'pace test'", "await counted; xdotool key q"))
     assert(result.status == 0, result.err)
     H.contains(result.out, "true\ttrue\n")

@@ -2,7 +2,8 @@
 local assert = require("luassert")
 
 local PRELUDE = [[
-local Bodies, graphics, camera, window, world = tumble.Bodies, tumble.graphics, tumble.camera, tumble.window, tumble.world
+local Bodies, graphics, camera = tumble.Bodies, tumble.graphics, tumble.camera
+local window, world = tumble.window, tumble.world
 graphics.setBackground("black")
 local function step(count) for _ = 1, count or 1 do require("tumble.host.game").step({}) end end
 local function shot(draw) tumble.draw = draw return graphics.capture() end
@@ -10,7 +11,9 @@ local function same(expected, actual)
   if expected ~= actual then error(("expected %s, got %s"):format(tostring(expected), tostring(actual)), 2) end
 end
 local function near(expected, actual, within)
-  if not (math.abs(expected - actual) <= within) then error(("expected about %s, got %s"):format(expected, actual), 2) end
+  if not (math.abs(expected - actual) <= within) then
+    error(("expected about %s, got %s"):format(expected, actual), 2)
+  end
 end
 local function at(image, ...)
   local found = {}
