@@ -141,9 +141,15 @@ describe("the camera and the view", function()
       print(tumble.window.size(), (pcall(graphics.loadImage, "art")))
       tumble.window.set({ title = "again", width = 64, height = 64, pixelArt = true })
       graphics.canvas(8, 8, { name = "art" }, function() graphics.text("a", 0, 0) end)
-      function tumble.update() graphics.capture() require("tumble.host.display").restart() end]]
+      local isFirst = not io.open("restarted")
+      function tumble.update()
+        graphics.capture()
+        if not isFirst then return tumble.quit() end
+        io.open("restarted", "w"):close()
+        require("tumble.host.native").restart()
+      end]]
     )
-    local result = here:tumble(".", "--headless", "--steps", "3")
-    assert.same({ 0, ("800\tfalse\n"):rep(3) }, { result.status, result.out })
+    local result = here:tumble(".", "--headless", "--watch")
+    assert.same({ 0, ("800\tfalse\n"):rep(2) }, { result.status, result.out })
   end)
 end)
