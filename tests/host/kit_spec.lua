@@ -55,6 +55,7 @@ describe("sound files", function()
     here:write("empty.wav", "")
     for name, message in pairs({
       ["sounds/jumping.wav"] = "JUMPING.wav",
+      ["Sounds/JUMPING.wav"] = "only the letter case differs",
       ["cut.wav"] = "cannot be read",
       ["cut.ogg"] = "damaged",
       ["empty.wav"] = "neither a WAV nor an OGG",

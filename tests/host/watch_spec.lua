@@ -61,6 +61,20 @@ describe("--watch", function()
     assert.equal(1, count(out, "error"))
   end)
 
+  it("goes on after an error in a collision handler, and in a module that was being required", function()
+    here:write("late.lua", "return nothing.x")
+    here:write(
+      "main.lua",
+      [[
+      function tumble.load()
+        local ball = tumble.Bodies.circle(0, 0, 10, { restitution = 1 })
+        tumble.world:add({ ball, tumble.Bodies.rectangle(0, 25, 99, 20, { isStatic = true }) })
+        ball:on("collisionStart", function() print("bounce", require("late")) tumble.quit() end)
+      end]]
+    )
+    succeeds(live.headless(here, ". --watch", "await late.lua:1:; echo 'return 5' >late.lua"), "bounce\t5")
+  end)
+
   it("starts again after a failed start, and finds a module in a new folder", function()
     here:write("main.lua", 'print(require("new.module")) tumble.quit()')
     local actions = "await error; mkdir new; echo 'return 40 +' >new/module.lua; await error 2; echo 2 >>new/module.lua"

@@ -27,6 +27,17 @@ describe("pairs in a game that can be replayed", function()
     assert.equal(#order, #keysOf(holder))
   end)
 
+  it("copes with weak keys that have been collected", function()
+    local holder = setmetatable({}, { __mode = "k" })
+    collectgarbage()
+    collectgarbage("stop")
+    for _ = 1, 5 do
+      holder[tumble.Bodies.circle(0, 0, 1)] = true
+    end
+    collectgarbage()
+    assert.equal(5, #keysOf(holder))
+  end)
+
   it("follows changes, and lets a loop remove keys or nest", function()
     local holder = { d = 1, c = 1, b = 1 }
     assert.same({ "b", "c", "d" }, keysOf(holder))

@@ -16,11 +16,18 @@ local OBJECTS = { ["tumble.body"] = 1, ["tumble.constraint"] = 2, ["tumble.compo
 local orders = setmetatable({}, { __mode = "kv" })
 local wasTied = false
 
+---@param object any
+---@return any
+local function readId(object) return object.id end
+
+---A table with weak keys may still have an object that has been collected, and can no longer be read.
 ---@param key any
 ---@return any
 local function idOf(key)
   if type(key) == "table" then return rawget(key, "id") end
-  return OBJECTS[getmetatable(key)] and key.id or nil
+  if not OBJECTS[getmetatable(key)] then return nil end
+  local isAlive, id = pcall(readId, key)
+  return isAlive and id or nil
 end
 
 local sortsBefore
@@ -62,7 +69,7 @@ end
 local function sortBodies(keys)
   local ids, byId = {}, {}
   for i, key in ipairs(keys) do
-    local id = getmetatable(key) == "tumble.body" and key.id
+    local id = getmetatable(key) == "tumble.body" and idOf(key)
     if type(id) ~= "number" or byId[id] then return false end
     ids[i], byId[id] = id, key
   end

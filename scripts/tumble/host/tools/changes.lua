@@ -48,7 +48,7 @@ end
 ---@return string? problem
 local function reloadLevels()
   local ran, ok, problem = xpcall(levels.reload, host.traceback)
-  if not ran then return false, ok end
+  if not ran then return false, tostring(ok) end
   if ok then reload.levelsChanged() end
   return ok, problem
 end
