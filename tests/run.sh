@@ -37,6 +37,8 @@ export TUMBLE_BINARY="$build/address/tumble"
 suite "specs, in the host under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" $busted --headless --steps 0 -- \
     -o TAP --exclude-tags=slow,window tests/api tests/physics tests/host
 suite "tumble test tests/kit, under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" test tests/kit -- -o TAP
+export TUMBLE_BINARY="$build/address/faulty"
+suite "the API's fuzzer, and failed allocations, under ASan and UBSan" luajit tests/surface/campaign.lua 30000 5
 
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]

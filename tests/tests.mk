@@ -17,7 +17,7 @@ test:
 	@scripts/setup.sh test
 	@$(MAKE) -s -j$(JOBS) all $(BUILD)/unit
 	@echo "Building with sanitizers, and with other compilers and options"
-	@$(call variant,address,$(CC),$(ADDRESS),unit tumble)
+	@$(call variant,address,$(CC),$(ADDRESS),unit tumble faulty)
 	@$(call variant,thread,$(CC),-O1 -g -fsanitize=thread,unit)
 	@$(call variant,O0,$(CC),-O0,unit)
 	@$(call variant,clang,clang,-O3,unit)
@@ -52,3 +52,14 @@ fuzz:
 	@for target in $(FUZZ); do mkdir -p $(BUILD)/fuzz/$$target && \
 	    TUMBLE_FUZZ=$$target setarch $$(uname -m) -R $(BUILD)/fuzz/level_fuzz $(BUILD)/fuzz/$$target tests/fixtures -dict=$(BUILD)/fuzz/words \
 	    -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=30 -rss_limit_mb=4096 -artifact_prefix=$(BUILD)/fuzz/$$target- || exit 1; done
+
+# The program, with a Lua module that makes allocations fail.
+$(BUILD)/faulty: $(MODULE) $(HOST) $(BUILD)/obj/tests/surface/faults.o
+	@$(SAY) "LINK $@"
+	@$(LINK) $^ -o $@ -Wl,--wrap=luaL_newstate,--wrap=luaL_openlibs $(HOST_LIBS) $(LEVEL_LIBS) -lm
+
+.PHONY: fuzz-api
+fuzz-api: $(BUILD)/tumble.so
+	@$(call variant,address,$(CC),$(ADDRESS),faulty)
+	@PWD='$(CURDIR)' LUA_CPATH='$(BUILD)/?.so;;' TUMBLE_BINARY=$(BUILD)/address/faulty \
+	    luajit tests/surface/campaign.lua $(or $(CALLS),1000000) $(or $(SEED),1)

@@ -146,6 +146,7 @@ static void take_apart(const tb_snapshot *snapshot) {
         take_from_parent(snapshot->records.items[i].object);
     for (int i = 0; i < snapshot->records.count; i++) {
         tb_object *object = snapshot->records.items[i].object;
+        if (object->type == TB_COMPOSITE) tb_id_index_drop((tb_composite *)object);
         if (object->type == TB_BODY) tb_compound_disband((tb_body *)object);
         if (object->type == TB_BODY && ((tb_body *)object)->whole)
             tb_compound_disband(((tb_body *)object)->whole);

@@ -13,7 +13,7 @@ end
 local MAIN = [[
 if tumble.test then return end
 package.path = os.getenv("TUMBLE_ROOT") .. "/?.lua;" .. package.path
-require(os.getenv("TUMBLE_TOOL"))(unpack(tumble.args))
+require(os.getenv("TUMBLE_TOOL"))(os.getenv("TUMBLE_ARGUMENTS"))
 ]]
 local SPEC = [[
 package.path = os.getenv("TUMBLE_ROOT") .. "/?.lua;" .. package.path
@@ -21,6 +21,14 @@ it("runs the tool", function()
   tumble.test.start()
   require(os.getenv("TUMBLE_TOOL"))(os.getenv("TUMBLE_ARGUMENTS"))
 end)
+]]
+
+-- An abort makes ASan say where a hang is. Older ones cannot start with randomised addresses.
+local LAUNCH = [[
+rm -rf run .data && cp -r game run && cd run || exit
+export HOME="$PWD" ASAN_OPTIONS=handle_abort=1 %s TUMBLE_ARGUMENTS=%s
+fixed_addresses=$(setarch -R true 2>/dev/null && echo setarch -R)
+timeout -s ABRT -k 10 "${TUMBLE_TIMEOUT:-100}" $fixed_addresses %s
 ]]
 
 local Playground = {}
@@ -44,23 +52,18 @@ function Playground.create(tool)
 end
 
 -- Both run a copy of the game, so that what one run writes cannot change the next.
-function Playground:launch(argument, command)
-  return self.folder:script(
-    ("rm -rf run .data && cp -r game run && cd run && HOME=$PWD %s TUMBLE_ARGUMENTS=%s timeout -s KILL 300 %s"):format(
-      self.variables,
-      P.quote(argument),
-      command
-    )
-  )
+-- `variables` adds to the environment.
+function Playground:launch(argument, variables, command)
+  return self.folder:script(LAUNCH:format(self.variables .. " " .. (variables or ""), P.quote(argument), command))
 end
 
 -- As a game, which is loaded and then drawn once.
-function Playground:run(argument)
-  return self:launch(argument, '"$TUMBLE" . --headless --steps 0 --screenshot last.png -- ' .. P.quote(argument))
+function Playground:run(argument, variables)
+  return self:launch(argument, variables, '"$TUMBLE" . --headless --steps 0 --screenshot last.png')
 end
 
 -- As a spec under `tumble test`.
-function Playground:test(argument) return self:launch(argument, '"$TUMBLE" test .') end
+function Playground:test(argument, variables) return self:launch(argument, variables, '"$TUMBLE" test .') end
 
 function Playground:remove() self.folder:remove() end
 

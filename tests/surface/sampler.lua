@@ -12,6 +12,7 @@ Sampler.__index = Sampler
 --   richness     the chance that something optional is given
 --   distort      function(value) may give another value in its place, at any depth
 --   onCallback   function(type, ...) runs inside each function that was made up
+--   onCall       function(title, ...) is given each call's arguments first
 --   onResult     function(entry, ...) is given what each call returns
 function Sampler.create(seed)
   local self = setmetatable({ pools = {}, richness = 0.3, title = "", making = 0 }, Sampler)
@@ -19,7 +20,14 @@ function Sampler.create(seed)
   return self
 end
 
-function Sampler:seed(seed) self.state = (seed * 7919 + 104729) % 2147483646 + 1 end
+-- Neighbouring seeds would otherwise give sequences that are alike.
+function Sampler:seed(seed)
+  local word = bit.tobit(seed % 2 ^ 32)
+  for _ = 1, 3 do
+    word = bit.tobit(bit.bxor(word, bit.rshift(word, 15)) * 1000003 + 12345)
+  end
+  self.state = word % 2147483646 + 1
+end
 
 function Sampler:random()
   self.state = self.state * 48271 % 2147483647
@@ -63,8 +71,9 @@ function Sampler:keepResult(value, declared)
   local kind = type(value)
   if kind ~= "table" and kind ~= "userdata" then return end
   local choice = Api.model:choicesOf(declared)[1]
-  if Api.makers[choice.name] and declared.kind == "name" then return self:keep(choice.name, value) end
-  if NATIVE[getmetatable(value)] then return self:keep(NATIVE[getmetatable(value)], value) end
+  local class = NATIVE[getmetatable(value)]
+  if Api.makers[choice.name] and (not class or Api.inherits(choice.name, class)) then class = choice.name end
+  if class then return self:keep(class, value) end
   if kind == "table" and choice.kind == "array" then self:keepResult(self:pick(value), choice.item) end
 end
 
@@ -217,6 +226,9 @@ local function finish(self, entry, ok, ...)
 end
 
 -- Gives true, or false and the error.
-function Sampler:call(entry, arguments) return finish(self, entry, pcall(Sampler.invoke, entry, arguments)) end
+function Sampler:call(entry, arguments)
+  if self.onCall then self.onCall(entry.title, unpack(arguments, 1, arguments.n)) end
+  return finish(self, entry, pcall(Sampler.invoke, entry, arguments))
+end
 
 return Sampler

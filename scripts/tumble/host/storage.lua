@@ -90,7 +90,9 @@ local function toText(fn, key, value)
   if value == nil or value == json.null then return false end
   local text = encode({ [key] = value }, fn)
   if #text > host.maxSaveBytes then native.raise(("%s: %s is larger than 64 MB"):format(fn, key)) end
-  if not pcall(json.decode, text) then
+  local isReadable, problem = pcall(json.decode, text)
+  if not isReadable and problem:find("memory$") then error(problem, 0) end
+  if not isReadable then
     native.raise(("%s: the strings in %s must be UTF-8, with no NUL character"):format(fn, encode(key, fn)))
   end
   return text:sub(#encode(key, fn) + 3, -2)
