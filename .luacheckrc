@@ -3,10 +3,12 @@ max_line_length = 120
 exclude_files = { "build/" }
 
 files["games/"] = { globals = { "tumble" } }
+files["scripts/templates/"] = { globals = { "tumble" } }
 files["scripts/types/"] = { globals = { "tumble" }, unused = false, max_line_length = false }
 files["tests/**/*_spec.lua"] = { std = "+busted" }
 files["tests/fixtures/"] = { globals = { "tumble" } }
 files["tests/bench/reload/"] = { globals = { "tumble" } }
+files["tests/soak/"] = { globals = { "tumble" } }
 files["tests/kit/"] = { globals = { "tumble" } }
 files["games/**/*_spec.lua"] = { std = "+busted" }
 files["tests/bench/love/"] = { globals = { "love" } }

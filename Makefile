@@ -23,6 +23,7 @@ RUNTIME_FOLDERS = runtime/core runtime/physics runtime/level runtime/files
 RUNTIME := $(call objects,$(RUNTIME_FOLDERS))
 MODULE := $(RUNTIME) $(call objects,bindings/support $(wildcard bindings/*.c)) $(BUILD)/obj/module_scripts.o
 HOST := $(call objects,$(filter-out $(RUNTIME_FOLDERS),$(wildcard runtime/*)) bindings/host) $(BUILD)/obj/host_scripts.o
+HOST += $(BUILD)/obj/template_files.o $(BUILD)/obj/bundle_files.o
 
 .PHONY: all run clean
 .DELETE_ON_ERROR:

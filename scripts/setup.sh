@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what tumble needs: setup.sh [build] [test] [lint]
+# Makes sure that the system has what tumble needs: setup.sh [build] [test] [lint] [deb]
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names the packages.
 set -eu
 
@@ -33,6 +33,7 @@ for group in "$@"; do
         need build-essential "a C11 compiler (GCC or Clang)" compiles "${CC:-cc}"
         need pkg-config "pkg-config" has pkg-config
         need libluajit-5.1-dev "LuaJIT 2.1 and its headers" library luajit
+        need luajit "the luajit program" has luajit
         need libcjson-dev "cJSON" library libcjson
         need libsdl2-dev "SDL 2.0.18 or later" library "sdl2 >= 2.0.18"
         need libsdl2-image-dev "SDL2_image" library SDL2_image
@@ -45,18 +46,19 @@ for group in "$@"; do
         need fonts-dejavu-core "the DejaVu Sans font (or set FONT to a .ttf file)" font
         ;;
     test)
-        need luajit "the luajit program" has luajit
         need lua-busted "busted, for Lua 5.1" luajit -e 'require("busted.core")'
         need clang "Clang" has clang
         need xvfb "Xvfb" has Xvfb
         need xdotool "xdotool" has xdotool
         need zip "zip" has zip
+        need unzip "unzip" has unzip
         need vorbis-tools "oggenc" has oggenc
         ;;
     fuzz)
         need clang "Clang" has clang
         need libclang-rt-dev "Clang's libFuzzer and sanitizers" compiles clang -fsanitize=address,fuzzer-no-link
         ;;
+    deb) need dpkg-dev "dpkg-shlibdeps" has dpkg-shlibdeps ;;
     lint)
         need clang-format "clang-format" has clang-format
         need clang-tidy "clang-tidy" has clang-tidy

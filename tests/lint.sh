@@ -31,6 +31,10 @@ echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -
 if command -v lua-language-server >/dev/null; then
     logs=$(mktemp -d)
     lua-language-server --check . --checklevel=Warning --logpath="$logs" >"$logs/out" || { cat "$logs/out"; fail "lua-language-server"; }
+    # A new game must be clean too, with the definitions as its editor gets them.
+    cp -r scripts/templates "$logs/game" && mkdir -p "$logs/game/.tumble/types"
+    luajit scripts/api/generate.lua definitions >"$logs/game/.tumble/types/tumble.lua"
+    lua-language-server --check "$logs/game" --checklevel=Warning --logpath="$logs" >"$logs/out" || { cat "$logs/out"; fail "the new game"; }
     rm -rf "$logs"
 else
     fail "lua-language-server is not on PATH; docs/contributing.md says where to get it"

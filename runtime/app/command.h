@@ -13,6 +13,8 @@ typedef enum tb_verb {
     TB_SIMULATE,
     TB_TEST,
     TB_MODS,
+    TB_NEW,
+    TB_PACK,
     TB_HELP,
     TB_SHOW_VERSION
 } tb_verb;
@@ -42,14 +44,25 @@ typedef struct tb_command {
     const char *save;
     tb_mod_choice mods;
     tb_words enable, disable;
+    const char *output;
+    bool bundle;
     long steps, threads, seed; /* -1 when not given. */
 } tb_command;
 
 /* May reorder `argv`. */
 bool tb_command_parse(int argc, char **argv, tb_command *out, tb_error *err);
 void tb_command_print_help(FILE *to);
+/* For shells to complete from: prints the commands, or with a `word` the options of that command.
+ */
+void tb_command_list(const char *word);
+
+/* The same for a packed game, which is at `path`. It takes the options that a player could want. */
+bool tb_packed_command_parse(int argc, char **argv, char **path, tb_command *out, tb_error *err);
+void tb_packed_command_print_help(const char *name);
 
 /* The commands that need no Lua. Each returns the exit status. */
 int tb_run_check(const tb_command *command);
 int tb_run_mods(const tb_command *command);
+int tb_run_new(const tb_command *command);
+int tb_run_pack(const tb_command *command);
 int tb_run_simulate(const tb_command *command);

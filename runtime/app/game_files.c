@@ -68,7 +68,9 @@ static void find_data_folder(tb_game_files *files, const char *path) {
     if (data && !data[0]) data = NULL;
     if (!realpath(path[0] ? path : ".", whole)) tb_disk_absolute(path, whole);
     const char *name = tb_path_name(whole);
-    int length = (int)strlen(name) - (tb_path_has_extension(name, ".zip") ? 4 : 0);
+    int length =
+        (int)strlen(name) -
+        (tb_path_has_extension(name, ".zip") || tb_path_has_extension(name, ".bin") ? 4 : 0);
     snprintf(files->data_folder, TB_PATH_SIZE, "%.2000s%s/tumble/%.*s",
              data   ? data
              : home ? home

@@ -88,7 +88,9 @@ static tb_text *read_file(const tb_reader *reader, const char *path, tb_error *e
 /* Its other kinds of archive are only more code for a stranger's file to reach. */
 static bool start_library(tb_error *err) {
     if (PHYSFS_isInit()) return true;
-    if (!PHYSFS_init(NULL)) return TB_FAIL(err, "PhysicsFS does not start: %s", reason());
+    /* It insists on a folder for the program, which we never use and it cannot find without /proc.
+     */
+    if (!PHYSFS_init("/")) return TB_FAIL(err, "PhysicsFS does not start: %s", reason());
     for (int i = 0; PHYSFS_supportedArchiveTypes()[i];) {
         const char *extension = PHYSFS_supportedArchiveTypes()[i]->extension;
         i += tb_same_word(extension, "zip") || !PHYSFS_deregisterArchiver(extension);

@@ -1,0 +1,35 @@
+#!/bin/sh
+# install.sh install|uninstall DESTDIR PREFIX LUA_CMOD ZSH_FUNCTIONS, from the top of the source tree.
+# Both go through one list, so that uninstalling takes away exactly what installing put there.
+set -eu
+action=$1 root=$2 prefix=$3 modules=$4 zsh_functions=$5
+share=$prefix/share
+umask 022
+
+# place MODE SOURCE DESTINATION
+place() {
+    if [ "$action" = install ]; then install -D -m "$1" "$2" "$root$3"; else rm -f "$root$3"; fi
+}
+
+# place_tree SOURCE DESTINATION
+place_tree() {
+    find "$1" -type f | while read -r file; do place 644 "$file" "$2${file#"$1"}"; done
+}
+
+place 755 "$BUILD/tumble" "$prefix/bin/tumble"
+place 644 "$BUILD/tumble.so" "$modules/tumble.so"
+place 644 "$BUILD/types/tumble.lua" "$share/tumble/types/tumble.lua"
+place_tree scripts/schemas "$share/tumble/schemas"
+place_tree games "$share/tumble/games"
+place_tree docs "$share/doc/tumble/docs"
+place 644 README.md "$share/doc/tumble/README.md"
+place 644 LICENSE "$share/doc/tumble/LICENSE"
+place 644 scripts/install/tumble.1 "$share/man/man1/tumble.1"
+place 644 scripts/install/completion/tumble.bash "$share/bash-completion/completions/tumble"
+place 644 scripts/install/completion/tumble.zsh "$zsh_functions/_tumble"
+place 644 scripts/install/completion/tumble.fish "$share/fish/vendor_completions.d/tumble.fish"
+
+for folder in "$root$share/tumble" "$root$share/doc/tumble"; do
+    [ "$action" = install ] || [ ! -d "$folder" ] || find "$folder" -depth -type d -empty -delete
+done
+echo "tumble is ${action}ed ($root$prefix)"

@@ -1,0 +1,57 @@
+-- Roll the ball to every coin. Leave the game running, change a number here or in the level, and save.
+local graphics, input = tumble.graphics, tumble.input
+
+local SPIN = 0.25 -- Radians a step.
+local JUMP = 10 -- Pixels a step.
+
+local chime = tumble.audio.synth({ frequency = "E6", slide = 5, duration = 0.15 })
+
+---@type tumble.Composite, tumble.Body
+local level, ball
+
+tumble.window.set({ title = "My game" })
+input.bind({
+  rollLeft = { "left", "a", "pad:dpleft", "pad:leftx-" },
+  rollRight = { "right", "d", "pad:dpright", "pad:leftx+" },
+  jump = { "space", "up", "w", "pad:a" },
+  restart = { "r", "pad:start" },
+})
+
+---@param hit tumble.HitEvent
+local function collect(hit)
+  if hit.other.label ~= "coin" then return end
+  hit.other:remove()
+  chime:play()
+end
+
+local function start()
+  tumble.world:clear()
+  level = tumble.Level.load("levels/first.json")
+  tumble.world:add(level)
+  ball = level:get("ball")
+  ball:on("collisionStart", collect)
+end
+
+---@return boolean
+local function isOnGround()
+  for _, hit in ipairs(ball:touching()) do
+    if not hit.isSensor and hit.normal.y < -0.5 then return true end
+  end
+  return false
+end
+
+function tumble.load() start() end
+
+function tumble.update()
+  local steering = input.axis("rollLeft", "rollRight")
+  if steering ~= 0 then ball:setAngularVelocity(steering * SPIN) end
+  if input.pressed("jump") and isOnGround() then ball:setVelocity(ball.velocity.x, -JUMP) end
+  if input.pressed("restart") then start() end
+end
+
+function tumble.draw()
+  graphics.drawWorld()
+  local coins = #level:find("coin")
+  graphics.text(coins > 0 and "Coins left: " .. coins or "You win!", 400, 40, { size = 32, align = "center" })
+  graphics.text("Arrows roll, space jumps, R starts again", 400, 85, { align = "center", opacity = 0.6 })
+end

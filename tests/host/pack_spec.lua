@@ -1,0 +1,116 @@
+local H = require("tests.support.helpers")
+local P = require("tests.support.process")
+
+local MAIN = [[
+local radius = tumble.Level.load("levels/é.json"):get("ball").circleRadius
+tumble.storage.set("runs", tumble.storage.get("runs", 0) + 1)
+print(require("lib.word"), radius, tumble.storage.get("runs"), unpack(tumble.args))
+]]
+local PLAY = " --headless --steps 1"
+
+describe("tumble pack", function()
+  local here
+
+  local function writeMod(folder)
+    here:write(folder .. "/big/mod.json", '{"name": "big", "version": "1"}')
+    here:write(folder .. "/big/levels/é.patch.json", '{"set": {"ball": {"radius": 50}}}')
+  end
+
+  before_each(function()
+    here = P.folder()
+    here:write("game/main.lua", MAIN)
+    here:write("game/lib/word.lua", 'return "hello" --' .. ("so that it deflates "):rep(50))
+    here:write("game/levels/é.json", '{"bodies": [{"id": "ball", "type": "circle", "x": 0, "y": 0, "radius": 5}]}')
+    here:write("game/empty.txt", "")
+  end)
+  after_each(function() here:remove() end)
+
+  it("makes one executable, which needs neither the folder nor tumble, and keeps its saves", function()
+    assert.equal(0, here:tumble("pack", "game", "-o", "out/my game").status)
+    local result = here:script("rm -r game && 'out/my game'" .. PLAY .. " -- a b && cd out && PATH=. 'my game'" .. PLAY)
+    assert.same({ 0, "hello\t5\t1\ta\tb\nhello\t5\t2\n", "" }, { result.status, result.out, result.err })
+  end)
+
+  it("finds mods beside the executable, through a link too, and lets the player switch them", function()
+    here:tumble("pack", "game", "-o", "out/play")
+    writeMod("out/mods")
+    assert.equal("hello\t50\t1\n", here:script("ln -s out/play link && ./link" .. PLAY).out)
+    assert.equal("hello\t5\t2\n", here:script("out/play --no-mods" .. PLAY).out)
+    H.contains(here:script("out/play mods --disable big").out, "big")
+    assert.equal("hello\t5\t3\n", here:script("out/play" .. PLAY).out)
+  end)
+
+  it("makes a program that is a game and not a tool", function()
+    here:tumble("pack", "game", "-o", "play")
+    for _, arguments in ipairs({ "new other", "game", "--bundle", "--watch", "--record r" }) do
+      assert.equal(2, here:script("./play " .. arguments).status, arguments)
+    end
+    H.contains(here:script("./play --help").out, "play mods")
+  end)
+
+  it("makes a game that ends on an error, with no error screen to wait on #window", function()
+    here:write("game/main.lua", 'function tumble.update() error("oops") end')
+    here:tumble("pack", "game", "-o", "play")
+    local result = here:script(P.X_SERVER .. "timeout -s KILL 30 ./play")
+    assert.equal(1, result.status)
+    H.contains(result.err, "main.lua:1: error: oops")
+    assert.is_nil(result.err:find("headless"))
+  end)
+
+  it("makes a zip that other tools accept, with the game's mods and without its clutter", function()
+    writeMod("game/mods")
+    for _, clutter in ipairs({ ".git/config", "main.lua~", "tests/a_spec.lua", "lib/.hidden" }) do
+      here:write("game/" .. clutter, "x")
+    end
+    here:script('"$TUMBLE" pack game -o game/old && "$TUMBLE" pack game -o game/a.zip')
+    assert.equal(0, here:script('touch game/main.lua; "$TUMBLE" pack game -o b.zip && cmp b.zip game/a.zip').status)
+    assert.equal(0, here:script("unzip -tq b.zip && unzip -tq game/old").status)
+    assert.equal(
+      "empty.txt\nlevels/é.json\nlib/word.lua\nmain.lua\nmods/big/levels/é.patch.json\nmods/big/mod.json\n",
+      here:script("LC_ALL=C.UTF-8 unzip -Z1 b.zip").out
+    )
+    assert.equal("hello\t50\t1\n", here:script('"$TUMBLE" b.zip' .. PLAY).out)
+  end)
+
+  it("replaces an earlier pack, and nothing else", function()
+    assert.equal(0, here:script('"$TUMBLE" pack game -o play && "$TUMBLE" pack game -o play').status)
+    H.contains(here:tumble("pack", "game", "-o", "game/main.lua").err, "is not a packed game")
+    H.contains(here:tumble("pack", "game", "-o", "game").err, "this is a folder")
+    H.contains(here:tumble("pack", "game", "-o", "game", "--bundle").err, "is not a bundle")
+    assert.equal(MAIN, P.read(here.path .. "/game/main.lua"))
+  end)
+
+  it("names what it cannot pack, and writes nothing", function()
+    assert.equal(2, here:tumble("pack", "game").status)
+    H.contains(here:tumble("pack", "gone", "-o", "play").err, "gone: error: no such folder")
+    H.contains(here:tumble("pack", "game/lib", "-o", "play").err, "main.lua")
+    for spoil, message in pairs({
+      ["ln -s .. game/lib/bad"] = "lib/bad is a link to a folder above it",
+      ["mkfifo game/lib/bad"] = "lib/bad is neither a file nor a folder",
+      ["truncate -s 65M game/lib/bad"] = "lib/bad: a file may be at most 64 MB",
+      ["touch game/lib/bad:name"] = "cannot have",
+      ["mkdir game/mods; ln -s ../main.lua game/mods/bad"] = "links in the folder of mods",
+    }) do
+      local result = here:script(spoil .. '; "$TUMBLE" pack game -o play; status=$?; rm game/*/bad*; exit $status')
+      assert.equal(1, result.status)
+      H.contains(result.err, message)
+    end
+    assert.equal(1, here:script("test -e play").status)
+  end)
+
+  it("bundles the libraries, which are then the ones used, with their licences #slow", function()
+    here:write("game/maps.lua", 'print(io.open("/proc/self/maps"):read("*a"):match("/[^\\n]*libluajit"))')
+    here:write("game/main.lua", MAIN .. 'require("maps")')
+    local packed = here:tumble("pack", "game", "-o", "my game", "--bundle")
+    assert.equal(0, packed.status)
+    writeMod("my game/mods")
+    local result = here:script("mv 'my game' moved && ln -s 'moved/my game' link && ./link" .. PLAY .. " -- 'a b'")
+    H.contains(result.out, "hello\t50\t1\ta b\n", "/moved/lib/libluajit")
+    assert.equal("my game\n", here:script("ls .data/tumble").out)
+    assert.is_nil(here:script("ls -R moved/lib").out:find("libc.so", 1, true))
+    H.contains(P.read(here.path .. "/moved/licenses/tumble.txt"), "MIT License")
+    if not packed.err:find("found no licence") then
+      H.contains(here:script("cat moved/licenses/*.txt").out, "Mike Pall", "Sam Lantinga", "Bitstream Vera")
+    end
+  end)
+end)
