@@ -1,0 +1,122 @@
+-- The rules of one attempt at a course. It draws and plays nothing: others listen to its events, which are
+-- "coin", "fuel", "stunt", "smash", "bump", "won" and "lost". Each has the `point` where it happened.
+local Car = require("car")
+
+---@class hillclimb.Race
+---@field level tumble.Composite
+---@field car hillclimb.Car
+---@field ground tumble.Body
+---@field finish tumble.Body
+---@field time number Seconds since the first touch of a pedal.
+---@field fuel number From 0 to 1.
+---@field coins integer
+---@field allCoins integer
+---@field outcome? "won"|"lost"
+---@field stalled number Seconds spent standing still with no way to move.
+---@field jump? { angle: number, time: number } How and when the wheels left the ground.
+local Race = {}
+Race.__index = Race
+
+---Makes the course the world's only content.
+---@param path string
+---@return hillclimb.Race
+function Race.new(path)
+  local level = tumble.Level.load(path)
+  local race = setmetatable({
+    level = level,
+    car = Car.new(level:get("car")),
+    ground = level:get("ground"),
+    finish = level:get("finish"),
+    allCoins = #level:find("coin"),
+    coins = 0,
+    fuel = 1,
+    time = 0,
+    stalled = 0,
+  }, Race)
+  tumble.world:clear():add(level)
+  race.car.parts:on("collisionStart", function(hit) race:touch(hit) end) -- Hears for every body in the car.
+  return race
+end
+
+---@param names string
+---@param handler fun(event: table)
+function Race:on(names, handler) tumble.Events.on(self, names, handler) end
+
+---@param outcome "won"|"lost"
+---@param text string
+function Race:finishWith(outcome, text)
+  if self.outcome then return end
+  self.outcome = outcome
+  tumble.Events.trigger(self, outcome, { point = self.car.head.position, text = text })
+end
+
+---@param hit tumble.Hit
+function Race:touch(hit)
+  local other = hit.other
+  if other.label == "coin" and not self.outcome then
+    other:remove()
+    self.coins = self.coins + 1
+    tumble.Events.trigger(self, "coin", { point = other.position })
+  elseif other.label == "fuel" and not self.outcome then
+    other:remove()
+    self.fuel = 1
+    tumble.Events.trigger(self, "fuel", { point = other.position, text = "Full tank!" })
+  elseif other.label == "crate" then
+    other.collisionFilter.mask = 1 -- It flies off, and cannot wedge itself under the car.
+    other:setVelocity(other.velocity.x * 1.2, -3 - 5 * math.random())
+    other:setAngularVelocity(0.4 * math.random() - 0.2)
+    tumble.Events.trigger(self, "smash", { point = hit.point })
+  elseif other == self.finish then
+    self:finishWith("won", "Finished!")
+  elseif other.label == "hazard" then
+    self:finishWith("lost", other.data.message or "Wrecked!")
+  elseif hit.body == self.car.head and other.isStatic and not hit.isSensor and not self.outcome then
+    self.car:eject()
+    self:finishWith("lost", "Ouch!")
+  elseif hit.speed > 3 and not hit.isSensor then
+    tumble.Events.trigger(self, "bump", { point = hit.point, speed = hit.speed })
+  end
+end
+
+---Flips and long jumps earn fuel when they land.
+function Race:judgeStunts()
+  local car, jump = self.car, self.jump
+  if car:isAirborne() then
+    self.jump = jump or { angle = car.chassis.angle, time = self.time }
+  elseif jump then
+    self.jump = nil
+    local turn = car.chassis.angle - jump.angle
+    local flipped = math.abs(turn) > 1.4 * math.pi
+    if math.cos(car.chassis.angle) > 0.3 and (flipped or self.time - jump.time > car.tuning.bigAirSeconds) then
+      self.fuel = math.min(1, self.fuel + (flipped and car.tuning.flipFuel or car.tuning.bigAirFuel))
+      local text = not flipped and "Big air!" or turn < 0 and "Backflip!" or "Front flip!"
+      tumble.Events.trigger(self, "stunt", { point = car.head.position, text = text })
+    end
+  end
+end
+
+---@param dt number
+---@param throttle number
+function Race:update(dt, throttle)
+  local car = self.car
+  if self.outcome then return car:park() end
+  car:drive(self.fuel > 0 and throttle or 0)
+  if self.time == 0 and throttle == 0 then return end
+
+  self.time = self.time + dt
+  self.fuel = math.max(0, self.fuel - dt / car.tuning.tankSeconds)
+  self:judgeStunts()
+  local helpless = self.fuel == 0 or math.cos(car.chassis.angle) < 0.1
+  self.stalled = helpless and car.chassis.velocity.x < 1 and not self.jump and self.stalled + dt or 0
+  if self.stalled > 1.5 then self:finishWith("lost", self.fuel == 0 and "Out of fuel!" or "Stuck!") end
+end
+
+---@param x number
+---@return number y The height of the ground there.
+function Race:groundAt(x)
+  local bounds = self.ground.bounds
+  local hit = tumble.Query.ray({ self.ground }, { x, bounds.min.y - 1 }, { x, bounds.max.y + 1 })[1]
+  return hit and hit.point.y or bounds.max.y
+end
+
+return Race
