@@ -87,6 +87,45 @@ describe("drawing", function()
     assert.equal("-150 300 300\n", result.out)
   end)
 
+  it("tells a parallax layer which part of it can be seen", function()
+    local at, result = draw([[
+      camera.set({ x = 10400, y = 300, zoom = 2 })
+      function tumble.draw()
+        camera.draw(function()
+          local seen = camera.visible()
+          graphics.rectangle(seen.min.x, seen.min.y, 10, 10, "red")
+          print(seen.min.x, seen.max.x)
+        end, { parallax = 0.5, zoom = 1 })
+        print(camera.visible().min.x)
+      end]])
+    assert.same({ "ff0000", "000000" }, { at(9, 9), at(11, 11) })
+    assert.equal("5000\t5800\n10200\n", result.out)
+  end)
+
+  it("glides to a body when told not to jump", function()
+    local _, result = draw(
+      [[
+      camera.follow({ x = 1200, y = 300 }, { smoothing = 0.5, jump = false })
+      function tumble.update() print((camera.get())) end]],
+      3
+    )
+    assert.equal("400\n800\n1000\n", result.out)
+  end)
+
+  it("lets go of an emitter that only the body which it follows still holds", function()
+    local _, result = draw(
+      [[
+      function tumble.update()
+        local ball = Bodies.circle(0, 0, 10)
+        ball.smoke = graphics.particles({ follow = ball, rate = 60 })
+        world:clear():add(ball)
+        collectgarbage()
+      end]],
+      5
+    )
+    assert.equal("", result.err)
+  end)
+
   it("aligns text", function()
     local at = draw(
       'function tumble.draw() graphics.text("█é\\n█", 400, 100, { size = 40, align = "right", color = "red" }) end'

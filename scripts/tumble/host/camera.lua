@@ -11,6 +11,7 @@ local camera = {}
 ---@field smoothing? number The share of the distance left after each step, from 0 to 1. Default 0.85.
 ---@field lead? number Looks this many steps of the body's velocity ahead. Default 0.
 ---@field deadZone? tumble.Point The size of a box in which the body can move without the camera.
+---@field jump? boolean False glides to a new body from where the camera is. Default true.
 
 ---@class tumble.CameraView
 ---@field x? number
@@ -31,10 +32,13 @@ local following, limits
 local shake = { strength = 0, steps = 0, left = 0, phase = 0, x = 0, y = 0, lastX = 0, lastY = 0 }
 -- The middle as it is being drawn. Nil between frames.
 local shownX, shownY
+-- What stands in for the camera inside a `camera.draw` with options.
+---@type tumble.CameraView?
+local standIn
 
 local SET_OPTIONS = { x = true, y = true, zoom = true, angle = true, bounds = true }
 local DRAW_OPTIONS = { x = true, y = true, zoom = true, angle = true, parallax = true }
-local FOLLOW_OPTIONS = { offset = true, smoothing = true, lead = true, deadZone = true }
+local FOLLOW_OPTIONS = { offset = true, smoothing = true, lead = true, deadZone = true, jump = true }
 
 ---@param value number
 ---@param low number
@@ -46,12 +50,14 @@ local function clamp(value, low, high)
 end
 
 ---Half the size of the upright box around the view, in the world.
+---@param scale number
+---@param turn number
 ---@return number
 ---@return number
-local function reach()
+local function reach(scale, turn)
   local width, height = host.size()
-  local c, s = native.cosSin(angle)
-  c, s = math.abs(c) / 2 / zoom, math.abs(s) / 2 / zoom
+  local c, s = native.cosSin(turn)
+  c, s = math.abs(c) / 2 / scale, math.abs(s) / 2 / scale
   return c * width + s * height, s * width + c * height
 end
 
@@ -65,7 +71,7 @@ local function confine(atX, atY)
     atX, atY = width / 2 / zoom, height / 2 / zoom
   end
   if not limits then return atX, atY end
-  local halfX, halfY = reach()
+  local halfX, halfY = reach(zoom, angle)
   return clamp(atX, limits.left + halfX, limits.right - halfX), clamp(atY, limits.top + halfY, limits.bottom - halfY)
 end
 
@@ -148,7 +154,8 @@ function camera.follow(body, options)
   local zoneX, zoneY = finiteVector(fn, 2, "options.deadZone", options.deadZone or { 0, 0 })
   local smoothing = check.number(fn, 2, "options.smoothing", options.smoothing, 0.85)
   if smoothing < 0 or smoothing > 1 then check.fail(fn, 2, "options.smoothing", "from 0 to 1", smoothing) end
-  local isNew = not following or following.target ~= body
+  if options.jump ~= nil then check.type(fn, 2, "options.jump", options.jump, "boolean") end
+  local jumps = options.jump ~= false and (not following or following.target ~= body)
   following = {
     target = body,
     x = offsetX,
@@ -158,7 +165,7 @@ function camera.follow(body, options)
     smoothing = smoothing,
     lead = check.number(fn, 2, "options.lead", options.lead, 0),
   }
-  if isNew then
+  if jumps then
     x, y = goal()
     lastX, lastY = x, y
   end
@@ -209,12 +216,13 @@ end
 ---@return number y
 function camera.pointer() return camera.toWorld(native.tumble.input.pointer()) end
 
----The upright box around what the view shows of the world.
+---The upright box around what the view shows of the world; inside `camera.draw`, with its options.
 ---@return tumble.Bounds
 function camera.visible()
   local middleX, middleY = camera.get()
-  local halfX, halfY = reach()
-  return { min = { x = middleX - halfX, y = middleY - halfY }, max = { x = middleX + halfX, y = middleY + halfY } }
+  local view = standIn or { x = middleX, y = middleY, zoom = zoom, angle = angle }
+  local halfX, halfY = reach(view.zoom, view.angle)
+  return { min = { x = view.x - halfX, y = view.y - halfY }, max = { x = view.x + halfX, y = view.y + halfY } }
 end
 
 ---Calls `fn`, with all drawing in the world's coordinates. The options stand in for the camera's own.
@@ -236,7 +244,10 @@ function camera.draw(fn, options)
     local homeX, homeY = width / 2 / scale, height / 2 / scale
     middleX, middleY = homeX + (middleX - homeX) * paceX, homeY + (middleY - homeY) * paceY
   end
-  host.inWorld(fn, middleX, middleY, scale, check.number(name, 2, "options.angle", options.angle, angle))
+  local outer, turn = standIn, check.number(name, 2, "options.angle", options.angle, angle)
+  standIn = { x = middleX, y = middleY, zoom = scale, angle = turn }
+  host.inWorld(fn, middleX, middleY, scale, turn)
+  standIn = outer
 end
 
 local function pursue()
@@ -264,6 +275,7 @@ return {
   api = camera,
   beginStep = function()
     lastX, lastY, shake.lastX, shake.lastY = x, y, shake.x, shake.y
+    standIn = nil -- An error may have left it.
   end,
   endStep = function()
     if following then pursue() end
@@ -278,6 +290,6 @@ return {
     host.setCamera(shownX, shownY, zoom, angle)
   end,
   endFrame = function()
-    shownX, shownY = nil, nil
+    shownX, shownY, standIn = nil, nil, nil
   end,
 }

@@ -77,7 +77,9 @@ local function step(self)
   local due = math.floor(self.owed + 1e-9)
   if due > 0 then
     self.owed = self.owed - due
-    spawn(self, due, self.settings, source(self.settings))
+    -- An emitter that dies with the body it follows outlasts that body by one collection.
+    local isAlive, x, y, turn = pcall(source, self.settings)
+    if isAlive then spawn(self, due, self.settings, x, y, turn) end
   end
   for i = 1, self.count do
     local p = list[i]
