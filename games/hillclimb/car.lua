@@ -47,7 +47,8 @@ end
 ---@param throttle number From -1, for the brake and reverse, to 1.
 function Car:drive(throttle)
   local tuning, chassis, airborne = self.tuning, self.chassis, self:isAirborne()
-  local effort = math.max(math.abs(throttle), tuning.engineBrake) * (airborne and tuning.airEffort or 1)
+  local weight = tumble.engine.gravity.y -- Full power would only somersault a car on the moon.
+  local effort = weight * math.max(math.abs(throttle), tuning.engineBrake) * (airborne and tuning.airEffort or 1)
   if not airborne and throttle * chassis.angularVelocity < -tuning.topWheelie then effort = effort / 2 end
   for _, axle in ipairs(self.axles) do
     axle.motorSpeed = throttle > 0 and tuning.topSpin or throttle < 0 and -tuning.reverseSpin or 0
@@ -55,7 +56,7 @@ function Car:drive(throttle)
   end
   self.airSteps = airborne and self.airSteps + 1 or 0
   if -throttle * chassis.angularVelocity < tuning.topTilt then -- It builds up, so that a small hop is safe.
-    chassis.torque = -throttle * tuning.airTorque * math.min(1, self.airSteps / tuning.tiltSteps)
+    chassis.torque = -throttle * weight * tuning.airTorque * math.min(1, self.airSteps / tuning.tiltSteps)
   end
   self.throttle = throttle
 end

@@ -70,7 +70,7 @@ function Race:touch(hit)
     self:finishWith("won", "Finished!")
   elseif other.label == "hazard" then
     self:finishWith("lost", other.data.message or "Wrecked!")
-  elseif hit.body == self.car.head and other.isStatic and not hit.isSensor and not self.outcome then
+  elseif hit.body == self.car.head and not hit.isSensor and not self.outcome then
     self.car:eject()
     self:finishWith("lost", "Ouch!")
   elseif hit.speed > 3 and not hit.isSensor then

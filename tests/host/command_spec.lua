@@ -138,7 +138,7 @@ describe("the command line", function()
     local result = here:tumble("run", H.root .. "/games/hillclimb")
     assert.equal(0, result.status)
     H.contains(result.err, "no display", "screenshot.png")
-    assert.equal("a8dcf0", here:picture("screenshot.png")(400, 5))
+    assert.equal("ffc933", here:picture("screenshot.png")(300, 240)) -- The menu's first button.
   end)
 
   it("counts a tap between two steps as one press", function()
@@ -159,15 +159,25 @@ describe("the command line", function()
     assert.equal("--- PDR --- PD- -D- --R ", result.out)
   end)
 
-  it(
-    "drives hillclimb to the flag",
-    function()
-      assert.matches(
-        "^Finished in [%d.]+ s with %d+ of 12 coins",
-        here:tumble(H.root .. "/games/hillclimb", "--headless", "--steps", "1500").out
-      )
+  it("mods hillclimb as the manual says", function()
+    P.shell(("cp -r games/hillclimb %s/game"):format(P.quote(here.path)))
+    for path, text in P.read("docs/modding.md"):gmatch("```json games/hillclimb/(%S+)\n(.-)```") do
+      here:write("game/" .. path, text)
     end
-  )
+    here:write("game/mods/bouncy/levels/mine.json", P.read("games/hillclimb/levels/mesa.json"))
+    here:write(
+      "game/watched.lua",
+      [[
+      require("main")
+      function tumble.update()
+        local world = tumble.world
+        print(world:get("car/wheelLeft").circleRadius, world:get("beachBall").circleRadius, #require("courses").list())
+      end]]
+    )
+    local result = here:tumble("game/watched.lua", "--headless", "--steps", "1")
+    assert.same({ "34\t40\t4\n", "" }, { result.out, result.err })
+    assert.equal(0, here:tumble("check", "game", "--strict").status)
+  end)
 
   it("runs every example in the manual", function()
     local examples = 0

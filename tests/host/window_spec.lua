@@ -35,14 +35,17 @@ describe("the window #window", function()
       "game/watched.lua",
       [[
       require("main")
-      local update, draw, between, frames = tumble.update, tumble.draw, false, 0
-      function tumble.update(dt)
-        update(dt)
-        if tumble.world:get("chassis").x > 900 then print("far", between) end
+      local between, frames = false, 0
+      function tumble.update()
+        if tumble.scene.current() ~= require("scenes.play") then return end
+        print("playing")
+        if tumble.world:get("car/chassis").x > 900 then
+          print("far", between)
+          tumble.quit()
+        end
       end
       function tumble.draw()
-        draw()
-        local chassis = tumble.world:get("chassis")
+        local chassis = tumble.world:get("car/chassis")
         local lag = chassis.x - chassis:getDrawPose()
         between, frames = between or lag > 0.01 and lag < chassis.speed - 0.01, frames + 1
         if frames == 2 then print("ready") end
@@ -52,12 +55,12 @@ describe("the window #window", function()
       SESSION:format(
         "game/watched.lua",
         "'Hill Climb'",
-        "xdotool keydown Right; await far; xdotool keyup Right key Escape"
+        "xdotool key Return; await playing; xdotool keydown Right; await far; xdotool keyup Right"
       )
     )
     assert(result.status == 0, result.err)
     H.contains(result.out, "far\ttrue")
-    assert.equal("8a5a3c", here:picture("last.png")(400, 595))
+    assert.equal("6fdc6a", here:picture("last.png")(100, 30)) -- The fuel gauge.
   end)
 
   it("gives the pointer in the view's coordinates, at any size of window", function()

@@ -1,11 +1,14 @@
 -- The sky and the distant ranges, from a level's `data.theme`.
 local camera, graphics = tumble.camera, tumble.graphics
 
+---@param t number
+local function zigzag(t) return math.asin(math.sin(t)) end
+
 ---The outlines that a range may have. Each gives a height of about -1 to 1.
 ---@type table<string, fun(t: number): number>
 local RIDGES = {
   round = function(t) return 0.7 * math.sin(t) + 0.3 * math.sin(2.3 * t + 1) end,
-  peaks = function(t) return 0.6 * math.asin(math.sin(t)) + 0.25 * math.asin(math.sin(2.7 * t + 1)) end,
+  peaks = function(t) return 0.6 * zigzag(t) + 0.3 * zigzag(0.43 * t + 1) + 0.09 * zigzag(2 * t + 1) end,
   mesas = function(t)
     return tumble.Common.clamp(5 * math.sin(t) + 3 * math.sin(2.6 * t), -0.6, 0.7) + 0.3 * math.sin(0.4 * t)
   end,

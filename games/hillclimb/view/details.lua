@@ -21,12 +21,12 @@ function details.wheel(wheel)
 end
 
 function details.chassis()
-  graphics.line({ -38, -22, -34, -52, -52, -22 }, { stroke = INK, lineWidth = 5, rounded = true })
+  graphics.line({ -38, -22, -34, -52, -49, -22 }, { stroke = INK, lineWidth = 5, rounded = true })
   graphics.polygon({ 25, -24, 17, -46, 36, -22 }, { fill = "#d8f6ffb0", stroke = INK, lineWidth = 2.5, rounded = true })
-  graphics.line(-64, 3, -76, 0, { stroke = INK, lineWidth = 7, rounded = true })
-  graphics.line(-62, -1, 66, -1, { stroke = ui.PAPER, lineWidth = 4 })
+  graphics.line(-60, 5, -72, 2, { stroke = INK, lineWidth = 7, rounded = true })
+  graphics.line(-58, -1, 66, -1, { stroke = ui.PAPER, lineWidth = 4 })
   graphics.line(29, -18, 50, -13, { stroke = "#fff6", lineWidth = 3, rounded = true })
-  graphics.line(-60, -16, -40, -17, { stroke = "#fff6", lineWidth = 3, rounded = true })
+  graphics.line(-50, -17, -38, -17, { stroke = "#fff6", lineWidth = 3, rounded = true })
   graphics.circle(63, -11, 6, { fill = "#fff3a8", stroke = INK, lineWidth = 2.5 })
 end
 

@@ -54,7 +54,13 @@ function hud.draw(race, course)
     graphics.push()
     graphics.fade(1 - race.time)
     ui.text(course.name, 480, 120, 46, "center", ui.GOLD)
-    ui.text(pad and "Right trigger: gas    Left trigger: brake" or "→ gas    ← brake    R restart", 480, 170, 20, "center")
+    ui.text(
+      pad and "Right trigger: gas    Left trigger: brake" or "→ gas    ← brake    R restart",
+      480,
+      170,
+      20,
+      "center"
+    )
     ui.text("In the air the pedals tilt you. Stunts earn fuel.", 480, 200, 16, "center")
     graphics.pop()
   end

@@ -43,20 +43,20 @@ Land.__index = Land
 ---@param race hillclimb.Race
 ---@return hillclimb.Land
 function Land.new(race)
-  local random, bounds, spots = tumble.Random.create("land"), race.ground.bounds, {}
-  for along = bounds.min.x, bounds.max.x - 70, 70 do
-    local x = along + random:number(0, 60)
-    local isLevel = math.abs(race:groundAt(x - 90) - race:groundAt(x + 90)) < 70
-    local isDry = #tumble.Query.point(race.level:find("hazard"), { x, race:groundAt(x) - 5 }) == 0
+  local random, points, spots = tumble.Random.create("land"), race.ground.vertices, {}
+  local hazards = race.level:find("hazard")
+  for i = 3, #points - 2, 2 do
+    local point = points[i]
+    local isFertile = math.abs(points[i - 2].y - points[i + 2].y) < 60 and #tumble.Query.point(hazards, point) == 0
     spots[#spots + 1] = {
-      x = x,
-      y = race:groundAt(x),
+      x = point.x + random:number(-15, 15),
+      y = point.y,
       size = random:number(0.6, 1.3),
       depth = random:number(45, 260),
-      planted = isLevel and isDry and random:chance(0.25),
+      planted = isFertile and random:chance(0.25),
     }
   end
-  return setmetatable({ theme = race.level.data.theme, points = race.ground.vertices, spots = spots }, Land)
+  return setmetatable({ theme = race.level.data.theme, points = points, spots = spots }, Land)
 end
 
 ---@param seen tumble.Bounds

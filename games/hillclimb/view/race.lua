@@ -32,7 +32,7 @@ function View.new(race, ahead)
     theme = theme,
     land = Land.new(race),
     drawBackdrop = backdrop(theme),
-    smoke = graphics.particles({ follow = chassis, x = -78, direction = math.pi, spread = 0.6, speed = { 0.5, 1.5 } }),
+    smoke = graphics.particles({ follow = chassis, x = -74, direction = math.pi, spread = 0.6, speed = { 0.5, 1.5 } }),
     dirt = graphics.particles({ color = theme.dirt, size = { 8, 3 }, speed = { 2, 5 }, spread = 0.9, gravity = 0.8 }),
     sparks = graphics.particles({ color = ui.GOLD, shape = "square", size = { 10, 4 }, spin = { -0.3, 0.3 } }),
     weather = theme.weather and graphics.particles(theme.weather),
@@ -47,9 +47,16 @@ function View.new(race, ahead)
     view.shout = { text = event.text, life = 1 }
     tumble.timer.tween(1.1, view.shout, { life = 0 })
   end)
-  race:on("smash", function(event)
-    view.sparks:emit(7, event.point, { color = "#e0a458", speed = { 3, 9 }, gravity = 1, velocity = chassis.velocity })
-  end)
+  race:on(
+    "smash",
+    function(event)
+      view.sparks:emit(
+        7,
+        event.point,
+        { color = "#e0a458", speed = { 3, 9 }, gravity = 1, velocity = chassis.velocity }
+      )
+    end
+  )
   race:on("bump", function(event)
     view.dirt:emit(event.speed, event.point, { spread = 2.4 })
     camera.shake(0.6 * (event.speed - 3))
@@ -87,7 +94,12 @@ function View:drawLayer(layer)
   graphics.drawWorld({ minLayer = layer, maxLayer = layer })
   local seen = camera.visible()
   for _, body in ipairs(self.race.level:allBodies()) do
-    if details[body.label] and body.render.layer == layer and body.x > seen.min.x - 150 and body.x < seen.max.x + 150 then
+    if
+      details[body.label]
+      and body.render.layer == layer
+      and body.x > seen.min.x - 150
+      and body.x < seen.max.x + 150
+    then
       graphics.push(body:getDrawPose())
       details[body.label](body)
       graphics.pop()
@@ -108,17 +120,16 @@ function View:draw()
     graphics.drawWorld({ maxLayer = -1 }) -- Water, then the ground.
     self.land:drawSoil()
     self.smoke:draw()
-    for layer = 0, 3 do -- Loose things, the driver, the chassis, the wheels.
+    for layer = 0, 4 do -- Loose things, the driver, the chassis, the springs, the wheels.
       self:drawLayer(layer)
     end
-    graphics.drawWorld({ minLayer = 4 })
+    graphics.drawWorld({ minLayer = 5 })
     self.dirt:draw()
     self.sparks:draw()
 
     local x, y = car.chassis:getDrawPose()
-    graphics.push(x, y - 150 + 40 * self.shout.life, -0.08)
-    graphics.fade(math.min(1, 4 * self.shout.life))
-    ui.text(self.shout.text, 0, 0, 30, "center", ui.GOLD)
+    graphics.push(x, y - 150 + 40 * self.shout.life, -0.08, math.min(1, 6 * self.shout.life))
+    if self.shout.life > 0 then ui.text(self.shout.text, 0, 0, 30, "center", ui.GOLD) end
     graphics.pop()
   end)
   if self.weather then self.weather:draw() end
