@@ -55,8 +55,9 @@ function Car:drive(throttle)
     axle.maxMotorForce = effort * tuning.torque / #self.axles
   end
   self.airSteps = airborne and self.airSteps + 1 or 0
-  if -throttle * chassis.angularVelocity < tuning.topTilt then -- It builds up, so that a small hop is safe.
-    chassis.torque = -throttle * weight * tuning.airTorque * math.min(1, self.airSteps / tuning.tiltSteps)
+  if -throttle * chassis.angularVelocity < tuning.topTilt then
+    local grip = math.min(1, self.airSteps / tuning.tiltSteps) -- It builds up, so that a small hop is safe.
+    chassis.torque = -throttle * weight * tuning.airTorque * grip * grip
   end
   self.throttle = throttle
 end

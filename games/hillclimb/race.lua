@@ -22,6 +22,9 @@ Race.__index = Race
 ---@return hillclimb.Race
 function Race.new(path)
   local level = tumble.Level.load(path)
+  if not (level:get("car") and level:get("ground") and level:get("finish") and level.data.theme) then
+    error(path .. ' needs a "car", a "ground", a "finish" and a "theme" in its data, as levels/hills.json has', 0)
+  end
   local race = setmetatable({
     level = level,
     car = Car.new(level:get("car")),

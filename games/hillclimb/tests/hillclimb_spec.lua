@@ -89,6 +89,19 @@ describe("hillclimb", function()
     assert.near(pond.x, race().car.chassis.x, 200)
   end)
 
+  it("pays for a backflip off the last ramp with fuel", function()
+    choose("Clover Hills")
+    local stunts, before = {}, 0
+    race():on("stunt", function(event) stunts[event.text] = race().fuel - before end)
+    drive(function(now)
+      local chassis = now.car.chassis
+      before = now.fuel
+      if chassis.x > 13000 and now.jump and now.jump.angle - chassis.angle < 3.4 then return 1 end
+      return require("autopilot")(now)
+    end)
+    assert.near(0.35, stunts["Backflip!"], 0.01)
+  end)
+
   it("pauses, and carries on", function()
     choose("Clover Hills")
     test.tap("right", 30)
