@@ -16,10 +16,15 @@ tb_color tb_lua_read_color(lua_State *L, int index, const tb_label *label) {
     return color;
 }
 
+/* A table, or an object's settings such as `body.render`. */
+static bool has_keys(lua_State *L, int index) {
+    return lua_istable(L, index) || luaL_testudata(L, index, "tumble.settings");
+}
+
 void tb_lua_read_style(lua_State *L, int index, const char *name, const tb_field *fields,
                        void *record) {
     const tb_label *label = TB_ARGUMENT(index, name);
-    if (lua_istable(L, index))
+    if (has_keys(L, index))
         tb_lua_read_fields(L, index, label, fields, record);
     else if (!lua_isnoneornil(L, index) && lua_type(L, index) != LUA_TSTRING)
         tb_lua_mismatch(L, index, label, "a colour or a table");
@@ -28,7 +33,7 @@ void tb_lua_read_style(lua_State *L, int index, const char *name, const tb_field
 static bool read_key(lua_State *L, int index, const char *key, bool main, bool takes_image,
                      tb_ink *out) {
     const tb_label *style = TB_ARGUMENT(index, "style"), *label = &(tb_label){style, key};
-    if (!lua_istable(L, index)) {
+    if (!has_keys(L, index)) {
         if (!main || lua_type(L, index) != LUA_TSTRING) return false;
         out->color = tb_lua_read_color(L, index, style);
         return true;
@@ -58,6 +63,8 @@ bool tb_lua_style_ink(lua_State *L, int index, const char *key, bool main, tb_in
 
 void tb_lua_fail_file(lua_State *L, const char *path, const tb_error *err) {
     char whole[TB_PATH_SIZE];
-    bool joined = tb_path_join(tb_lua_state_of(L)->reader.root, path, whole);
-    tb_lua_fail(L, "%.400s: %s", joined ? whole : path, err->message);
+    const tb_reader *reader = &tb_lua_state_of(L)->reader;
+    tb_lua_fail(L, "%.400s: %s",
+                tb_reader_describe(reader, tb_reader_overlay(reader, path), path, whole),
+                err->message);
 }
