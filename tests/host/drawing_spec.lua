@@ -28,6 +28,13 @@ describe("drawing", function()
     assert.same({ "00ff00", "00ff00", "000000" }, { at(290, 10), at(210, 90), at(250, 50) })
   end)
 
+  it("takes a body's `render` for a style", function()
+    local at = draw([[
+      local body = Bodies.circle(0, 0, 5, { render = { opacity = 0.4 } })
+      function tumble.draw() graphics.rectangle(0, 0, 50, 50, body.render) end]])
+    assert.equal("666666", at(25, 25))
+  end)
+
   it("honours each render option", function()
     local at = draw([[
       local function box(x, render) return Bodies.rectangle(x, 100, 60, 60, { render = render }) end
