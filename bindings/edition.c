@@ -31,7 +31,7 @@ static tb_edition *check_edition(lua_State *L, int index) {
 /* Takes an edition and its path. Gives the next edition, or nil and the problems. */
 static int load_edition(lua_State *L) {
     tb_lua_state *state = tb_lua_state_of(L);
-    tb_ids ids = {state->ids.last, check_edition(L, 1)->groups};
+    tb_ids ids = {state->ids.last, check_edition(L, 1)->groups, state->ids.written_group};
     tb_level_request request = {&state->reader, luaL_checkstring(L, 2)};
     tb_report report TB_SCOPED(tb_report_release) = {0};
     tb_composite *level TB_SCOPED(tb_release_scoped) =
@@ -41,7 +41,7 @@ static int load_edition(lua_State *L) {
         tb_lua_push_report(L, &report, NULL);
         return 2;
     }
-    state->ids = (tb_ids){ids.last, tb_maxi(ids.groups, state->ids.groups)};
+    state->ids = (tb_ids){ids.last, tb_maxi(ids.groups, state->ids.groups), ids.written_group};
     tb_lua_warn_of(L, &report);
     return 1;
 }

@@ -17,6 +17,11 @@ static int next_id(lua_State *L) {
     return 1;
 }
 
+static int written_group(lua_State *L) {
+    lua_pushinteger(L, tb_lua_state_of(L)->ids.written_group);
+    return 1;
+}
+
 static int raise_from_script(lua_State *L) { tb_lua_raise(L, luaL_checkstring(L, 1)); }
 
 static int warn_from_script(lua_State *L) {
@@ -43,9 +48,13 @@ static int cosine_and_sine(lua_State *L) {
 }
 
 static void open_native(lua_State *L) {
-    static const luaL_Reg functions[] = {{"nextId", next_id},         {"raise", raise_from_script},
-                                         {"warn", warn_from_script},  {"hint", hint},
-                                         {"cosSin", cosine_and_sine}, {0}};
+    static const luaL_Reg functions[] = {{"nextId", next_id},
+                                         {"raise", raise_from_script},
+                                         {"warn", warn_from_script},
+                                         {"hint", hint},
+                                         {"cosSin", cosine_and_sine},
+                                         {"writtenGroup", written_group},
+                                         {0}};
     static const char *const tables[] = {[TB_LUA_MODULE] = "tumble",
                                          [TB_LUA_OBJECTS] = "objects",
                                          [TB_LUA_ENVIRONMENTS] = "environments",

@@ -6,6 +6,10 @@
 /* Far from those that people write, and that Body.nextGroup gives. */
 enum { FIRST_GROUP = -1000000000, MOST_GROUPS = 1000000000, MOST_GUESSES = 10 };
 
+/* Body.nextGroup counts on from the groups in levels, but not from so far that it could meet those
+ * of prefabs. */
+enum { MOST_WRITTEN = MOST_GROUPS / 2 };
+
 #define LARGEST_SKIPPED_ID 1e12
 
 static const tb_field id_field = {"id", .kind = TB_FIELD_ID};
@@ -180,6 +184,8 @@ tb_body *tb_loader_find_body(tb_loader *l, const tb_json *end) {
 
 void tb_loader_note_group(tb_loader *l, tb_body *body) {
     int group = body->state.settings.filter.group;
+    if (group > -MOST_WRITTEN && group < MOST_WRITTEN && (group > 0 || !l->groups))
+        l->written_group = tb_maxi(l->written_group, tb_maxi(group, -group));
     if (group >= 0) return;
     if (!l->groups) {
         if (group >= FIRST_GROUP - MOST_GROUPS) l->lowest_group = tb_mini(l->lowest_group, group);
@@ -226,6 +232,7 @@ void tb_loader_number(tb_loader *l, tb_composite *level, tb_ids *ids) {
         l->grouped.items[i].body->state.settings.filter.group =
             FIRST_GROUP - ids->groups - l->grouped.items[i].number;
     ids->groups += l->group_count;
+    ids->written_group = tb_maxi(ids->written_group, l->written_group);
 }
 
 void tb_loader_release(tb_loader *l) {

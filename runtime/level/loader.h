@@ -27,7 +27,7 @@ typedef struct tb_loader {
 
     /* A prefab's negative collision groups are numbered from 1 until the load is sure. */
     tb_map *groups; /* Of the instance being built; NULL outside any. */
-    int group_count, lowest_group;
+    int group_count, lowest_group, written_group;
     TB_ARRAY(struct tb_grouped {
         tb_body *body; /* Held. */
         int number;

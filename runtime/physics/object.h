@@ -28,7 +28,8 @@ extern const tb_field tb_names_fields[];
 /* Numbers the objects that are given no id. */
 typedef struct tb_ids {
     double last;
-    int groups; /* How many collision groups have been given to prefabs. */
+    int groups;        /* How many collision groups have been given to prefabs. */
+    int written_group; /* The largest, without its sign, that a level has spelt out. */
 } tb_ids;
 
 /* The first member of each kind of object, so that a pointer to one converts to the other. */

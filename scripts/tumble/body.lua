@@ -10,7 +10,7 @@ local lastGroup, lastCategory = 0, 1
 ---@param isNonColliding? boolean
 ---@return integer
 function Body.nextGroup(isNonColliding)
-  lastGroup = lastGroup + 1
+  lastGroup = math.max(lastGroup, native.writtenGroup()) + 1
   return isNonColliding and -lastGroup or lastGroup
 end
 

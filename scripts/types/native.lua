@@ -11,6 +11,7 @@
 ---@field warn fun(message: string)
 ---@field hint fun(word: string, known: table<string, any>): string
 ---@field nextId fun(): integer
+---@field writtenGroup fun(): integer The largest collision group, without its sign, in the levels loaded so far.
 ---@field cosSin fun(angle: number): number, number
 ---@field calls lightuserdata
 ---@field state lightuserdata

@@ -119,6 +119,16 @@ describe("saving a level", function()
     end
   end)
 
+  it("keeps new collision groups clear of those that an earlier run saved", function()
+    for _, sign in ipairs({ -1, 1 }) do
+      local saved = sign * (tumble.Body.nextGroup() + 1)
+      local text =
+        Level.serialize(Composite.create():add(Bodies.circle(0, 0, 5, { collisionFilter = { group = saved } })))
+      assert.equal(saved, Level.parse(text).bodies[1].collisionFilter.group)
+      assert.equal(saved + sign, tumble.Body.nextGroup(sign < 0))
+    end
+  end)
+
   it("writes what a person would, a body to a line", function()
     local level = Composite.create({ id = "l" }):add({
       Bodies.rectangle(0.1, 0.2 + 0.1, 33.3, 20, { id = "a", density = 0.002, chamfer = { radius = 4 } }),
