@@ -221,7 +221,10 @@ bool tb_composite_add(tb_composite *composite, tb_object *object, tb_error *err)
 
 void tb_composite_remove(tb_object *object) {
     if (!object->parent) return;
+    tb_engine *engine = object->engine;
     take_out(object, true);
+    /* So that a level plays out alike whatever was in the world before it. */
+    if (engine && !engine->world->members[TB_BODY].total) tb_sim_start_afresh(&engine->sim);
     tb_release(object);
 }
 

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { FEW_PIECES = 8 };
+
 typedef struct search search;
 
 /* Tries one piece of a candidate that stands at `pose`, and fills in the hit's geometry. */
@@ -17,7 +19,7 @@ struct search {
     tb_vec from, motion;
     const tb_body *probe;
     tb_hits *out;
-    bool failed;
+    bool by_boxes, failed;
 };
 
 static void try_piece(search *s, tb_body *body, const tb_piece *piece, uint64_t order) {
@@ -30,9 +32,35 @@ static void try_piece(search *s, tb_body *body, const tb_piece *piece, uint64_t 
     if (s->test(s, piece, tb_body_motion(body).pose, &hit)) s->failed |= !TB_PUSH(*s->out, hit);
 }
 
+static tb_vec into(tb_pose pose, tb_vec point) {
+    return tb_turn_by(tb_sub(point, pose.position), -pose.angle);
+}
+
+static bool may_meet(const tb_piece *piece, tb_bounds b) {
+    tb_bounds around = TB_NO_BOUNDS;
+    for (int i = 0; i < piece->count; i++)
+        around = tb_bounds_join(
+            around, tb_bounds_around(tb_widen(tb_piece_corner(piece, i)), piece->radius + 1));
+    return tb_bounds_meet(around, b);
+}
+
+/* A ray or a probe passes most of a long terrain by. A region tests boxes on the world's axes,
+ * which reach further than the pieces do. */
 static void try_body(search *s, tb_body *body, uint64_t order) {
     const tb_geometry *geometry = body->state.geometry;
-    for (int i = 0; i < geometry->piece_count; i++) try_piece(s, body, &geometry->pieces[i], order);
+    bool sifted = geometry->piece_count > FEW_PIECES && !s->by_boxes;
+    tb_bounds reach = TB_NO_BOUNDS;
+    for (int i = 0; i < 8 && sifted; i++) {
+        tb_vec corner = {i & 1 ? s->bounds.max.x : s->bounds.min.x,
+                         i & 2 ? s->bounds.max.y : s->bounds.min.y};
+        reach =
+            tb_bounds_join(reach, tb_bounds_around(into(tb_body_motion(body).pose,
+                                                        tb_add_scaled(corner, s->motion, i >> 2)),
+                                                   0));
+    }
+    for (int i = 0; i < geometry->piece_count; i++)
+        if (!sifted || may_meet(&geometry->pieces[i], reach))
+            try_piece(s, body, &geometry->pieces[i], order);
 }
 
 static void try_member(tb_object *object, void *context) {
@@ -93,10 +121,6 @@ static bool run(search s) {
     return !s.failed;
 }
 
-static tb_vec into(tb_pose pose, tb_vec point) {
-    return tb_turn_by(tb_sub(point, pose.position), -pose.angle);
-}
-
 static bool holds_point(const search *s, const tb_piece *piece, tb_pose pose, tb_hit *hit) {
     hit->point = s->from;
     /* The allowance closes the cracks that rounding opens between the pieces of one outline. */
@@ -114,7 +138,8 @@ static bool meets_region(const search *s, const tb_piece *piece, tb_pose pose, t
 }
 
 bool tb_query_region(const tb_query *query, tb_bounds region, tb_hits *out) {
-    return run((search){.query = query, .test = meets_region, .bounds = region, .out = out});
+    return run((search){
+        .query = query, .test = meets_region, .bounds = region, .out = out, .by_boxes = true});
 }
 
 static bool stops_ray(const search *s, const tb_piece *piece, tb_pose pose, tb_hit *hit) {
@@ -187,7 +212,7 @@ static bool run_probe(const tb_query *query, tester *test, const tb_body *body, 
                       tb_vec motion, tb_hits *out) {
     tb_bounds bounds =
         tb_geometry_bounds(body->state.geometry, (tb_pose){from, tb_body_motion(body).pose.angle});
-    return run((search){query, test, bounds, from, motion, body, out, false});
+    return run((search){query, test, bounds, from, motion, body, out});
 }
 
 bool tb_query_overlap(const tb_query *query, const tb_body *body, tb_hits *out) {

@@ -81,14 +81,6 @@ void tb_trace_stroke(tb_painter *painter, double width, tb_ink ink, unsigned fla
  * where it goes. */
 void tb_painter_sprite(tb_painter *painter, tb_ink ink, tb_area_px source, tb_affine place);
 
-/* As Tiled has them: the diagonal flip, which swaps x and y, is done first. */
-typedef enum tb_flip { TB_FLIP_X = 1, TB_FLIP_Y = 2, TB_FLIP_DIAGONAL = 4 } tb_flip;
-
-/* Draws `source`, a part of the ink's image, over `to`. Neighbours show no seam. An empty source is
- * the whole image, and no image is drawn magenta. */
-void tb_painter_tile(tb_painter *painter, tb_ink ink, tb_area_px source, tb_bounds to,
-                     unsigned flips);
-
 #define TB_WHITE ((tb_color){255, 255, 255, 255})
 #define TB_PLACEHOLDER ((tb_color){255, 0, 255, 255})
 

@@ -49,16 +49,3 @@ void tb_painter_sprite(tb_painter *painter, tb_ink ink, tb_area_px source, tb_af
     else
         device->polygon(device, corners, 4, true, &paint);
 }
-
-void tb_painter_tile(tb_painter *painter, tb_ink ink, tb_area_px source, tb_bounds to,
-                     unsigned flips) {
-    const tb_image *image = ink.image;
-    if (!image) ink.color = TB_PLACEHOLDER;
-    if (image && tb_area_is_empty(source)) source = (tb_area_px){0, 0, image->width, image->height};
-    tb_vec from = {flips & TB_FLIP_X ? to.max.x : to.min.x,
-                   flips & TB_FLIP_Y ? to.max.y : to.min.y};
-    tb_vec size = tb_sub(tb_add(to.min, to.max), tb_mul(from, 2));
-    tb_affine place = flips & TB_FLIP_DIAGONAL ? (tb_affine){{0, size.y}, {size.x, 0}, from}
-                                               : tb_affine_scaling(size, from);
-    tb_painter_sprite(painter, ink, source, place);
-}

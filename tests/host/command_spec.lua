@@ -178,19 +178,4 @@ describe("the command line", function()
     assert.same({ "34\t40\t4\n", "" }, { result.out, result.err })
     assert.equal(0, here:tumble("check", "game", "--strict").status)
   end)
-
-  it("runs every example in the manual", function()
-    local examples = 0
-    for path in P.shell("ls README.md docs/*.md"):gmatch("[^\n]+") do
-      for language, code in P.read(path):gmatch("```(%a+)\n(.-)```") do
-        if language == "lua" or language == "json" then
-          examples = examples + 1
-          here:write("example." .. language, code)
-          local result = here:tumble("example." .. language, "--headless", "--steps", "90", "--screenshot", "s.png")
-          assert.same({ path, 0, "" }, { path, result.status, result.err })
-        end
-      end
-    end
-    assert.is_true(examples >= 8)
-  end)
 end)

@@ -92,6 +92,23 @@ describe("Query", function()
     end)
   end)
 
+  it("finds the same stretch of a long terrain in a list as in a world", function()
+    H.forSeeds(20, function(random)
+      local points = {}
+      for i = 1, 60 do
+        points[i] = { 20 * i, random(-30, 30) }
+      end
+      local ground = tumble.Bodies.terrain(0, 0, points, { angle = random(-1, 1) })
+      local world, x = H.engine({ ground }).world, random(100, 500)
+      for _, query in ipairs({
+        function(scope) return Query.ray(scope, { x, -2000 }, { x + 50, 2000 }) end,
+        function(scope) return Query.shapeCast(scope, H.ball(0, 0, 25), { x, -2000 }, { x, 2000 }) end,
+      }) do
+        assert.equal(query(world)[1].fraction, query({ ground })[1].fraction)
+      end
+    end)
+  end)
+
   it("agrees with small steps along a ray or a cast", function()
     H.forSeeds(80, function(random)
       local target, probe = H.randomBody(0, 0, 40), H.randomBody(0, 0, 12)

@@ -97,6 +97,21 @@ describe("a snapshot", function()
     H.fails(function() other:restore(snapshot) end, "another engine")
   end)
 
+  it("is not needed to restart: a world that has been emptied is as good as new", function()
+    local function play(engine, seed)
+      tumble.Common.seed(seed)
+      engine.world:clear():add({ H.bin(200, 400), tumble.Composites.ragdoll(100, 60) })
+      for i = 1, 30 do
+        engine.world:add(H.randomBody(20 + i % 5 * 40, 150 + i * 7, 15))
+      end
+      H.run(engine, 100 + seed)
+      return engine:hash()
+    end
+    local used = H.engine()
+    play(used, 2)
+    assert.equal(play(H.engine(), 1), play(used, 1))
+  end)
+
   it("takes a body back from a newer compound", function()
     local box = H.box(0, 0)
     local engine = H.engine(box)

@@ -157,8 +157,9 @@ static int draw_view(lua_State *L) {
     if (!raster.image) return 0;
     painter->pen = view;
     painter->pen.blend = TB_BLEND_REPLACE;
-    tb_painter_tile(painter, (tb_ink){TB_WHITE, 1, raster.image, TB_FILTER_NEAREST},
-                    (tb_area_px){0}, (tb_bounds){{0, 0}, size}, 0);
+    tb_painter_sprite(painter, (tb_ink){TB_WHITE, 1, raster.image, TB_FILTER_NEAREST},
+                      (tb_area_px){0, 0, raster.image->width, raster.image->height},
+                      tb_affine_scaling(size, (tb_vec){0, 0}));
     painter->pen = (tb_pen){0};
     return 0;
 }

@@ -84,6 +84,17 @@ void tb_sim_restore(tb_sim *sim, const tb_sim_state *saved) {
     sim->state.graphs[TB_CONTACTS].reordered = sim->state.graphs[TB_JOINTS].reordered = true;
 }
 
+void tb_sim_start_afresh(tb_sim *sim) {
+    const tb_sim_state *s = &sim->state;
+    tb_sim_body ground = s->bodies.items[0];
+    tb_sim_pose pose = s->poses.items[0];
+    tb_shape shape = s->shapes.items[0];
+    tb_contact contact = s->contacts.items[0];
+    tb_joint joint = s->joints.items[0];
+    tb_sim_restore(
+        sim, &(tb_sim_state){{&ground, 1}, {&pose, 1}, {&shape, 1}, {&contact, 1}, {&joint, 1}});
+}
+
 static double lap(double *since) {
     double before = *since;
     *since = tb_clock_ms();

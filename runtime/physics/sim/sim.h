@@ -86,6 +86,9 @@ typedef struct tb_sim {
 bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks);
 void tb_sim_release(tb_sim *sim);
 
+/* With no bodies left, forgets the order in which slots were freed and all else of the past. */
+void tb_sim_start_afresh(tb_sim *sim);
+
 /* Makes room, so that the additions that follow cannot fail. */
 typedef struct tb_sim_room {
     int bodies;
