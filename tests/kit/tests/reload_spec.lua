@@ -60,6 +60,19 @@ describe("running a file again", function()
     assert.equal(100, probe()[2])
   end)
 
+  it("keeps a composite that has no name, and what the game has put in it or in its place", function()
+    run([[
+      local shots, room = tumble.Composite.create(), { level = tumble.Composite.create() }
+      tumble.world:add(shots)
+      function tumble.load()
+        shots:add(tumble.Bodies.circle(0, 0, 5))
+        room.level = tumble.Composite.create({ id = "loaded" })
+      end
+      function tumble.probe() return #shots.bodies, #tumble.world:allBodies(), room.level.id end]])
+    touch()
+    assert.same({ 1, 1, "loaded" }, probe())
+  end)
+
   it("reaches compiled loops", function()
     run("local STEP = 1\nfunction tumble.probe() local sum = 0 for _ = 1, 1000 do sum = sum + STEP end return sum end")
     for step = 2, 4 do

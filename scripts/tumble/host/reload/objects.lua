@@ -21,7 +21,6 @@ local FIELDS = {
     .. "gravityScale isStatic isKinematic isSensor isBullet fixedRotation oneWay circleRadius",
   constraint = "label kind length stiffness damping frequency dampingRatio min max motorSpeed maxMotorForce "
     .. "maxForce breakForce referenceAngle collideConnected",
-  composite = "label",
   render = "visible opacity layer strokeStyle lineWidth",
   filter = "group category mask",
   sprite = "texture xScale yScale xOffset yOffset",
@@ -42,8 +41,12 @@ end
 local function define(out, object)
   local kind = object.type
   out[#out + 1] = kind .. (type(object.id) == "string" and object.id or "") .. table.concat(object.tags, ",")
+  if kind == "composite" then
+    -- Its label defaults to its id, and each run gives out new numbers.
+    out[#out + 1] = type(object.id) == "number" and tonumber(object.label) == object.id and "" or object.label
+    return
+  end
   spell(out, object, kind)
-  if kind == "composite" then return end
   spell(out, object.render, "render")
   if kind == "constraint" then
     spell(out, object.pointA, "point")
