@@ -109,7 +109,8 @@ local kinds = {
   },
   {
     class = "lighthouse",
-    touch = function(body, game)
+    update = function(body, game)
+      if game.wick.isOut or not game.wick.floor or game.wick.body.x < body.x - 16 then return end
       body.isLit = true
       dusk.glitter:emit(150, body.x, body.y - 34, { speed = { 1, 5 }, life = { 1, 2.5 } })
       game:win()

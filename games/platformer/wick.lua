@@ -22,9 +22,9 @@ Wick.__index = Wick
 ---@param place tumble.Point
 ---@return Wick
 function Wick.create(level, place)
-  local body = tumble.Level.load("prefabs/wick.json"):get("wick")
-  local self = setmetatable({ body = body, animation = sheet:animation("idle"), facing = 1 }, Wick)
-  level:add(body)
+  local prefab = tumble.Level.load("prefabs/wick.json")
+  local self = setmetatable({ body = prefab:get("wick"), animation = sheet:animation("idle"), facing = 1 }, Wick)
+  level:add(prefab)
   self:appear(place)
   return self
 end

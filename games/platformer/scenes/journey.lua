@@ -11,6 +11,7 @@ local graphics, camera, scene, timer = tumble.graphics, tumble.camera, tumble.sc
 ---@field sparks integer
 ---@field allSparks integer
 ---@field seconds number
+---@field hasWon boolean
 ---@field darkness number From 0 to 1, for fading.
 ---@field hint { text: string, opacity: number }
 local journey = {}
@@ -25,7 +26,7 @@ function journey:enter()
   self.checkpoint = self.level:find("start")[1].position
   self.wick = Wick.create(self.level, self.checkpoint)
   self.lives, self.sparks, self.allSparks = self.wick.body.data.lives, 0, #self.level:find("spark")
-  self.seconds, self.hint = 0, { text = "", opacity = 0 }
+  self.seconds, self.hasWon, self.hint = 0, false, { text = "", opacity = 0 }
   things.start(self)
   self:fadeIn()
   tumble.audio.playMusic(tunes.theme, { fade = 1 })
@@ -59,6 +60,7 @@ function journey:snuff()
 end
 
 function journey:win()
+  self.hasWon = true
   self.wick.animation:play("idle")
   camera.follow(self.wick.body, { offset = { -90, -44 } })
   tumble.storage.set("best", math.min(self.seconds, tumble.storage.get("best", math.huge)))
@@ -70,7 +72,7 @@ function journey:update(dt)
   if tumble.input.pressed("pause") then scene.push("scenes.card", "paused", self) end
   self.seconds = self.seconds + dt
   things.each("update", self)
-  self.wick:update()
+  if not self.hasWon then self.wick:update() end
 end
 
 function journey:draw()
