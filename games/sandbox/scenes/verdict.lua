@@ -16,10 +16,14 @@ function verdict:enter(won, reason, number)
   local menu = { label = "Menu", key = "escape", press = function() scene.switch("scenes.lobby") end }
   local list = { retry, menu }
   if won and tumble.files.list("challenges")[number + 1] then
-    table.insert(list, 1, { label = "Next", press = function() scene.switch("scenes.challenge", number + 1) end })
+    table.insert(
+      list,
+      1,
+      { label = "Next", key = "n", press = function() scene.switch("scenes.challenge", number + 1) end }
+    )
   end
-  local first = won and #list == 2 and menu or list[1]
-  first.isLit, first.key = true, "space"
+  self.likeliest = won and #list == 2 and menu or list[1]
+  self.likeliest.isLit = true
   self.buttons = buttons.row(640, 300, 140, 46, list)
 
   for _, color in ipairs(won and palette.candy or {}) do
@@ -30,7 +34,10 @@ end
 
 function verdict.leave() blueprint.confetti:clear() end
 
-function verdict:update() buttons.update(self.buttons) end
+function verdict:update()
+  if tumble.input.pressed("space") then return self.likeliest.press() end
+  buttons.update(self.buttons)
+end
 
 function verdict:draw()
   local color = self.won and palette.green or palette.red
