@@ -119,7 +119,9 @@ int tb_lua_body_create(lua_State *L) {
     tb_ids *ids = &tb_lua_state_of(L)->ids;
     tb_error err;
     if (!lua_isnil(L, PARTS)) {
-        tb_objects parts TB_SCOPED(tb_objects_release) = {0};
+        tb_lua_ensure_free(L);
+        TB_KEEP_STILL(L);
+        tb_objects parts TB_SCOPED(tb_objects_let_go) = {0};
         tb_lua_read_bodies(L, PARTS, &(tb_label){label, "parts", 0}, &parts);
         tb_lua_push_with_parts(L, parts.items, parts.count);
         push_created(L,

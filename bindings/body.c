@@ -61,6 +61,7 @@ static void gather_pair(const tb_pair *pair, void *context) {
 static void release_pairs(gathered_pairs *pairs) { TB_RELEASE(pairs->list); }
 
 static int touching(lua_State *L) {
+    TB_KEEP_STILL(L);
     gathered_pairs pairs TB_SCOPED(release_pairs) = {0};
     tb_body_touching(tb_lua_check_body(L, 1), gather_pair, &pairs);
     tb_lua_ensure_memory(L, !pairs.incomplete);
@@ -83,6 +84,7 @@ static int move_and_slide(lua_State *L) {
     tb_vec velocity = tb_lua_take_vector(L, &next, "velocity", TB_MAX_SPEED);
     tb_slide_options options = tb_slide_defaults;
     tb_lua_read_fields(L, next, TB_ARGUMENT(next, "options"), tb_slide_fields, &options);
+    TB_KEEP_STILL(L);
     tb_slide slide;
     tb_error err;
     tb_lua_ensure(L, tb_body_move_and_slide(body, velocity, &options, &slide, &err), &err);

@@ -120,6 +120,8 @@ static int finish_reshaping(lua_State *L, const tb_body *body, bool ok, const tb
 /* The points are on the world's axes, so giving a body its own vertices changes nothing. */
 static int set_vertices(lua_State *L) {
     tb_body *body = tb_lua_check_whole(L);
+    tb_lua_ensure_free(L);
+    TB_KEEP_STILL(L);
     tb_sketch sketch TB_SCOPED(tb_sketch_release) = {0};
     bool is_line = body->state.kind == TB_TERRAIN || body->state.kind == TB_MARKER;
     if (is_line)
@@ -138,9 +140,12 @@ static int set_vertices(lua_State *L) {
 
 static int set_parts(lua_State *L) {
     tb_body *body = tb_lua_check_whole(L);
-    tb_objects parts TB_SCOPED(tb_objects_release) = {0};
+    tb_lua_ensure_free(L);
+    TB_KEEP_STILL(L);
+    tb_objects parts TB_SCOPED(tb_objects_let_go) = {0};
     tb_lua_read_bodies(L, 2, TB_ARGUMENT(2, "parts"), &parts);
     tb_lua_ensure_memory(L, TB_PUSH(parts, &body->object));
+    tb_retain(body);
     tb_lua_push_with_parts(L, parts.items, parts.count);
     tb_error err;
     return finish_reshaping(

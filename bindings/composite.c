@@ -103,6 +103,7 @@ static int find(lua_State *L) {
     const char *word = tb_lua_check_string(L, 2, "labelOrTag");
     int type, last;
     opt_types(L, 3, &type, &last);
+    TB_KEEP_STILL(L);
     lua_newtable(L);
     for (; type <= last; type++) {
         const tb_objects *all = tb_composite_all(composite, (tb_type)type);

@@ -41,6 +41,7 @@ static int get_body_b(lua_State *L) { return tb_lua_push(L, self(L)->state.bodie
 static int get_composite(lua_State *L) { return tb_lua_push(L, self(L)->object.parent); }
 
 static int set_body(lua_State *L, int side, const char *name) {
+    tb_lua_ensure_free(L);
     tb_error err;
     tb_lua_ensure(
         L, tb_constraint_set_body(self(L), side, opt_body(L, 2, TB_ARGUMENT(2, name)), &err), &err);

@@ -48,6 +48,7 @@ static int update(lua_State *L) {
     tb_engine *engine = self(L);
     double ms =
         lua_isnoneornil(L, 2) ? TB_STEP_MS : tb_lua_check_range(L, 2, "ms", 0, LONGEST_UPDATE_MS);
+    tb_lua_ensure_free(L);
     if (tb_lua_proxy(L, 1)->updating)
         tb_lua_fail(L, "runaway recursion: an engine cannot be updated from one of its own "
                        "handlers; predict looks ahead");
@@ -117,6 +118,8 @@ static int restore(lua_State *L) {
     if (!held || !*held) tb_lua_mismatch(L, 2, TB_ARGUMENT(2, "snapshot"), "a snapshot");
     if (tb_snapshot_engine(*held) != engine)
         tb_lua_reject(L, TB_ARGUMENT(2, "snapshot"), "was taken of another engine");
+    tb_lua_ensure_free(L);
+    TB_KEEP_STILL(L);
     lua_newtable(L);
     tb_visit(&engine->world->object, tb_lua_append_with_parts, L);
     tb_snapshot_visit(*held, append_surroundings, L);

@@ -16,7 +16,7 @@ typedef struct request {
 } request;
 
 static void release_request(request *r) {
-    TB_RELEASE(r->listed);
+    tb_objects_let_go(&r->listed);
     TB_RELEASE(r->hits);
 }
 
@@ -77,15 +77,20 @@ static void push_hit(lua_State *L, const tb_hit *hit, detail level) {
                       level == IMPACTS ? hit->fraction : hit->depth);
 }
 
+static void push_hits(lua_State *L, const tb_hits *hits, detail level) {
+    TB_KEEP_STILL(L);
+    lua_createtable(L, hits->count, 0);
+    for (int i = 0; i < hits->count; i++) {
+        push_hit(L, &hits->items[i], level);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
 /* A filter function may change anything, so it runs only once every hit is safely in Lua. */
 static int push_results(lua_State *L, const request *r, bool found, detail level) {
     tb_lua_ensure_memory(L, found);
-    lua_createtable(L, r->hits.count, 0);
+    push_hits(L, &r->hits, level);
     int all = lua_gettop(L), kept = 0;
-    for (int i = 0; i < r->hits.count; i++) {
-        push_hit(L, &r->hits.items[i], level);
-        lua_rawseti(L, all, i + 1);
-    }
     if (r->accept) lua_newtable(L);
     for (int i = 1; r->accept && i <= r->hits.count; i++, lua_settop(L, all + 1)) {
         lua_rawgeti(L, all, i);

@@ -63,3 +63,7 @@ fuzz-api: $(BUILD)/tumble.so
 	@$(call variant,address,$(CC),$(ADDRESS),faulty)
 	@PWD='$(CURDIR)' LUA_CPATH='$(BUILD)/?.so;;' TUMBLE_BINARY=$(BUILD)/address/faulty \
 	    luajit tests/surface/campaign.lua $(or $(CALLS),1000000) $(or $(SEED),1)
+
+.PHONY: soak
+soak: all
+	@for game in games/*/; do echo "$$game"; $(BUILD)/tumble test "$$game" -- tests/soak/soak_spec.lua || exit 1; done

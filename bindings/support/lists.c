@@ -45,14 +45,12 @@ static int fill_known(lua_State *L, tb_composite *composite, tb_type type, int i
 
 /* Returns the length. */
 static int fill(lua_State *L, tb_composite *composite, tb_type type, bool all, int into) {
-    unsigned revision = composite->members[type].revision;
+    TB_KEEP_STILL(L);
     int total = composite->members[type].total;
     int length = all && total >= LONG_LIST ? fill_known(L, composite, type, into) : 0;
     if (length == total) return length;
     const tb_objects *objects = members_of(L, composite, type, all);
     for (int i = length; i < objects->count; i++) {
-        if (composite->members[type].revision != revision)
-            tb_lua_fail(L, "a finalizer changed the composite meanwhile");
         if (!objects->items[i]) continue;
         tb_lua_push(L, objects->items[i]);
         lua_rawseti(L, into, ++length);

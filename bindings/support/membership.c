@@ -60,6 +60,7 @@ static void note_tie(tb_object *constraint, void *context) {
 /* Pushes the constraints that cross the object's edge, or nil. One that the change leaves spanning
  * two trees now has a userdata, through which it keeps its bodies' userdata alive. */
 static void push_ties(lua_State *L, tb_object *object) {
+    TB_KEEP_STILL(L);
     lua_pushnil(L);
     if (object->parent) tb_visit_ties(object, note_tie, L);
 }
@@ -91,6 +92,7 @@ static void relocate(lua_State *L, tb_composite *to, tb_composite *asked) {
     int index = lua_gettop(L), ties = index + 2;
     tb_object *object = tb_lua_object(L, index);
     if (object->parent == to) return;
+    tb_lua_ensure_free(L);
     if (asked != object->parent) announce(L, asked, "beforeRemove", index);
     announce(L, object->parent, "beforeRemove", index);
     announce(L, to, "beforeAdd", index);

@@ -18,6 +18,7 @@ static int get_type(lua_State *L) {
 }
 
 static int get_id(lua_State *L) {
+    TB_KEEP_STILL(L);
     tb_id id = self(L)->names.id;
     if (id.text)
         lua_pushstring(L, id.text->chars);
@@ -27,12 +28,14 @@ static int get_id(lua_State *L) {
 }
 
 static int get_label(lua_State *L) {
+    TB_KEEP_STILL(L);
     char buffer[TB_NUMBER_SIZE];
     lua_pushstring(L, tb_object_label(self(L), buffer));
     return 1;
 }
 
 static int rename_self(lua_State *L, const char *key) {
+    tb_lua_ensure_free(L);
     tb_names names TB_SCOPED(tb_names_release) = self(L)->names;
     tb_fields_retain(tb_names_fields, &names);
     size_t offset = 0;
@@ -68,6 +71,7 @@ static int get_kept(lua_State *L, const char *key, void (*push)(lua_State *, con
     lua_pushstring(L, key);
     tb_lua_get_own(L, 1, 2);
     if (!lua_isnil(L, -1)) return 1;
+    TB_KEEP_STILL(L);
     push(L, &self(L)->names);
     lua_pushvalue(L, -1);
     tb_lua_set_own(L, 1, 2);
@@ -226,6 +230,7 @@ static int clone(lua_State *L) {
     tb_object *original = tb_lua_check_any(L, 1);
     if (original->type == TB_ENGINE)
         tb_lua_mismatch(L, 1, TB_ARGUMENT(1, "object"), "a body, constraint or composite");
+    TB_KEEP_STILL(L);
     tb_objects pairs TB_SCOPED(tb_objects_release) = {0};
     tb_error err;
     tb_object *copy TB_SCOPED(tb_release_scoped) =

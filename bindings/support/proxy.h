@@ -61,9 +61,11 @@ void tb_lua_set_own(lua_State *L, int index, int key);
 
 int tb_lua_finalize_proxy(lua_State *L);
 
-/* For TB_SCOPED: a variable that holds a reference or NULL, and a list that holds none. */
+/* For TB_SCOPED: a variable that holds a reference or NULL, a list that holds none, and a list that
+ * holds one to each. */
 void tb_release_scoped(void *variable);
 void tb_objects_release(tb_objects *objects);
+void tb_objects_let_go(tb_objects *objects);
 
 static inline int tb_lua_absolute(lua_State *L, int index) {
     return index < 0 ? lua_gettop(L) + index + 1 : index;

@@ -19,6 +19,7 @@ typedef struct tb_lua_state {
     int threads;  /* For engines that ask for no number; 0 leaves it to them. */
     int handles, free_handle;
     int handler_depth;
+    int stillness; /* How many uses of TB_KEEP_STILL are in force. */
 } tb_lua_state;
 
 /* Tables that only the bindings see. */
@@ -57,6 +58,23 @@ static inline void tb_lua_ensure(lua_State *L, bool ok, const tb_error *err) {
 }
 static inline void tb_lua_ensure_memory(lua_State *L, bool ok) {
     if (!ok) tb_lua_fail(L, "out of memory");
+}
+
+/* Any allocation can run a script's finalizer, and reading an argument can run its metamethod.
+ * While a binding has pointers that such code could spoil, TB_KEEP_STILL, which lasts to the end of
+ * its block, makes every binding that adds, removes, renames, reshapes or steps raise an error.
+ * Those begin with tb_lua_ensure_free. */
+#define TB_KEEP_STILL(L) int *stillness TB_SCOPED(tb_lua_end_stillness) = tb_lua_begin_stillness(L)
+static inline int *tb_lua_begin_stillness(lua_State *L) {
+    int *stillness = &tb_lua_state_of(L)->stillness;
+    ++*stillness;
+    return stillness;
+}
+static inline void tb_lua_end_stillness(int **stillness) { --**stillness; }
+static inline void tb_lua_ensure_free(lua_State *L) {
+    if (tb_lua_state_of(L)->stillness)
+        tb_lua_fail(
+            L, "a finalizer or a metamethod cannot change the world in the middle of another call");
 }
 
 /* Lets the collector know of memory that it cannot see. */

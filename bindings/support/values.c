@@ -107,6 +107,16 @@ tb_object *tb_lua_check_any(lua_State *L, int index) {
     return object;
 }
 
+static void get_coordinate(lua_State *L, int index, const char *key) {
+    if (!lua_getmetatable(L, index)) {
+        lua_getfield(L, index, key);
+        return;
+    }
+    TB_KEEP_STILL(L);
+    lua_pop(L, 1);
+    lua_getfield(L, index, key);
+}
+
 tb_vec tb_lua_read_vector(lua_State *L, int index, const tb_label *label, double min, double max) {
     index = tb_lua_absolute(L, index);
     bool table = lua_istable(L, index);
@@ -117,7 +127,7 @@ tb_vec tb_lua_read_vector(lua_State *L, int index, const tb_label *label, double
         const char *key = i ? "y" : "x";
         if (table) lua_rawgeti(L, index, i + 1);
         if (table && lua_type(L, -1) != LUA_TNUMBER) lua_pop(L, 1), table = false;
-        if (!table) lua_getfield(L, index, key);
+        if (!table) get_coordinate(L, index, key);
         parts[i] = read_number(L, -1, &(tb_label){label, key, 0}, min, max);
         lua_pop(L, 1);
     }
@@ -152,6 +162,7 @@ void tb_lua_read_bodies(lua_State *L, int index, const tb_label *label, tb_objec
         lua_rawgeti(L, index, i);
         tb_object *body = tb_lua_read_object(L, -1, &(tb_label){label, NULL, i}, TB_BODY);
         tb_lua_ensure_memory(L, TB_PUSH(*out, body));
+        tb_retain(body);
         lua_pop(L, 1);
     }
 }

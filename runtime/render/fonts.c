@@ -22,6 +22,7 @@ TB_EMBED(bold_font, TB_BOLD_FONT_FILE);
 enum {
     /* A line takes the slot that its hash names, or the older of that and the next. */
     LINE_SLOTS = 2048,
+    STALE_AFTER = 4096, /* Lines drawn since this one was. */
     MEASURE_SLOTS = 4096,
     FACE_SLOTS = 24,
     LINE_BUDGET = 64 << 20, /* Bytes. */
@@ -61,6 +62,7 @@ struct tb_fonts {
     TB_ARRAY(font_file) files;
     unsigned long clock;
     size_t line_bytes;
+    int swept;
     face faces[FACE_SLOTS];
     line lines[LINE_SLOTS];
     measure measures[MEASURE_SLOTS];
@@ -253,6 +255,14 @@ static tb_line_image render(tb_fonts *fonts, const char *text, tb_type_style sty
     return made;
 }
 
+/* A clock or a score makes a new line in every frame, and would otherwise fill the budget. */
+static void forget_some_stale_lines(tb_fonts *fonts) {
+    for (int i = 0; i < 16; i++) {
+        line *next = &fonts->lines[fonts->swept = (fonts->swept + 1) % LINE_SLOTS];
+        if (fonts->clock - next->used > STALE_AFTER) forget_line(fonts, next);
+    }
+}
+
 tb_line_image tb_fonts_render(tb_fonts *fonts, const char *text, size_t length,
                               tb_type_style style) {
     cut c = cut_for(style, style.size);
@@ -262,6 +272,7 @@ tb_line_image tb_fonts_render(tb_fonts *fonts, const char *text, size_t length,
     if (slot->key != key) {
         char copy[TB_LONGEST_LINE + 1];
         if (fonts->line_bytes > LINE_BUDGET) forget_lines(fonts);
+        forget_some_stale_lines(fonts);
         forget_line(fonts, slot);
         *slot = (line){key, .look = render(fonts, copy_line(copy, text, length), style, c)};
         fonts->line_bytes += tb_image_bytes(slot->look.image);

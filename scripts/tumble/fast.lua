@@ -8,6 +8,7 @@ local ffi = require("ffi")
 local native = require("tumble.native")
 
 local cast, getmetatable, setmetatable, type, abs = ffi.cast, debug.getmetatable, setmetatable, type, math.abs
+local rawget = rawget
 local MAX_COORDINATE, MAX_ANGLE = native.maxCoordinate, native.maxAngle
 local MAX_SPEED, MAX_FORCE = native.maxSpeed, native.maxForce
 
@@ -62,10 +63,10 @@ local function within(value, limit) return type(value) == "number" and abs(value
 ---@return number? y
 local function pair(x, y, limit)
   if type(x) == "table" and y == nil then
-    if x[1] == nil then
-      x, y = x.x, x.y
+    if rawget(x, 1) == nil then -- Raw, because a metamethod could change the body.
+      x, y = rawget(x, "x"), rawget(x, "y")
     else
-      x, y = x[1], x[2]
+      x, y = rawget(x, 1), rawget(x, 2)
     end
   end
   if within(x, limit) and within(y, limit) then return x, y end

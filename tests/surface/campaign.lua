@@ -41,15 +41,17 @@ local function fuzz()
   print(("# %d calls; %d functions succeeded at least once"):format(calls, #worked))
 end
 
-local function starve(heap, variables)
+local function starve(kind, variables)
   local playground = Playground.create("tests.surface.starve")
-  local result = playground:run(heap .. " " .. math.min(math.ceil(wanted / 200000), 12), variables)
+  local result =
+    playground:run(kind .. " " .. math.min(math.ceil(wanted / 200000), kind == "gc" and 2 or 12), variables)
   local injected = tonumber(result.out:match("^failures: (%d+)\n$"))
-  judge(("%s failed allocations in %s"):format(injected or "?", heap), result, (injected or 0) > 500, result.out)
+  judge(("%s faults of the kind %s"):format(injected or "?", kind), result, (injected or 0) > 500, result.out)
   playground:remove()
 end
 
 fuzz()
 starve("c")
 starve("lua", "TUMBLE_NO_JIT=1")
+if wanted >= 1000000 then starve("gc", "TUMBLE_NO_JIT=1 TUMBLE_TIMEOUT=3000") end -- It takes minutes.
 os.exit(failures == 0 and 0 or 1)

@@ -13,36 +13,44 @@ void __wrap_luaL_openlibs(lua_State *L);
 lua_State *__wrap_luaL_newstate(void);
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
-static long countdown; /* Lua's allocations until the one that fails, or 0. */
+typedef enum fault { C_HEAP, LUA_HEAP, COLLECTION } fault;
+
+static fault kind;
+static long countdown; /* Lua's allocations until the one with the fault, or 0. */
+static lua_State *state;
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     (void)context;
-    if (size > old_size && countdown && !--countdown) return NULL;
+    if (size > old_size && countdown && !--countdown) {
+        if (kind == LUA_HEAP) return NULL;
+        lua_gc(state, LUA_GCRESTART, 0); /* It only marks a step as due. */
+    }
     if (size) return realloc(block, size);
     free(block);
     return NULL;
 }
 
-/* faults.call(heap, nth, fn, ...) is pcall, with the nth allocation from "c" or "lua" failing. Its
- * first result is whether there were that many. */
+/* faults.call(kind, nth, fn, ...) is pcall with a fault at the nth allocation: one from the "c" or
+ * the "lua" heap fails, or for "gc" the stopped collector starts. Its first result is whether there
+ * were that many. */
 static int call(lua_State *L) {
-    bool in_lua = luaL_checkoption(L, 1, NULL, (const char *const[]){"c", "lua", NULL});
+    kind = (fault)luaL_checkoption(L, 1, NULL, (const char *const[]){"c", "lua", "gc", NULL});
     long nth = (long)luaL_checkinteger(L, 2), before = tb_alloc_count();
-    countdown = in_lua ? nth : 0;
-    tb_alloc_fail_at(in_lua ? 0 : nth);
+    countdown = kind == C_HEAP ? 0 : nth;
+    tb_alloc_fail_at(kind == C_HEAP ? nth : 0);
     int status = lua_pcall(L, lua_gettop(L) - 3, LUA_MULTRET, 0);
-    bool failed = in_lua ? !countdown : tb_alloc_count() - before >= nth;
+    bool happened = kind == C_HEAP ? tb_alloc_count() - before >= nth : !countdown;
     countdown = 0;
     tb_alloc_fail_at(0);
     luaL_checkstack(L, 1, "results");
-    lua_pushboolean(L, failed);
+    lua_pushboolean(L, happened);
     lua_replace(L, 1);
     lua_pushboolean(L, !status);
     lua_replace(L, 2);
     return lua_gettop(L);
 }
 
-lua_State *__wrap_luaL_newstate(void) { return lua_newstate(allocate, NULL); }
+lua_State *__wrap_luaL_newstate(void) { return state = lua_newstate(allocate, NULL); }
 
 void __wrap_luaL_openlibs(lua_State *L) {
     __real_luaL_openlibs(L);

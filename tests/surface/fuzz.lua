@@ -4,6 +4,7 @@ local Api = require("tests.surface.api")
 local Model = require("scripts.api.model")
 local Sampler = require("tests.surface.sampler")
 local consistency = require("tests.surface.consistency")
+local hints = require("tests.surface.hints")
 local tumble = require("tumble")
 
 local DEEPEST, MEDDLINGS, LARGEST_WORLD, CHECK_EVERY = 3, 12, 250, 200
@@ -107,7 +108,7 @@ local actions = {
     12,
     function()
       local holder, field = pickField()
-      if not field.name then return end
+      if not field.name or hints.neverAssigned[field.name] then return end
       sampler.title = "field"
       try("assign " .. field.name, assign, holder, sampler:distorted(field.name), sampler:value(field.type, field.name))
     end,

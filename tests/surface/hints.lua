@@ -75,6 +75,9 @@ return {
   },
   -- Functions that refuse to work inside `draw`, where the rest are called.
   outsideDraw = { ["graphics.capture"] = true },
+  -- Fields of plain Lua objects that are for reading. Nothing stops a script from spoiling them, but
+  -- every later step would then fail or never end.
+  neverAssigned = { count = true, sheet = true, duration = true },
   -- Functions that work only in a setting of their own.
   settings = {
     ["timer.wait"] = function(call) tumble.timer.run(call) end,

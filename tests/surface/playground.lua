@@ -26,7 +26,7 @@ end)
 -- An abort makes ASan say where a hang is. Older ones cannot start with randomised addresses.
 local LAUNCH = [[
 rm -rf run .data && cp -r game run && cd run || exit
-export HOME="$PWD" ASAN_OPTIONS=handle_abort=1 %s TUMBLE_ARGUMENTS=%s
+export HOME="$PWD" ASAN_OPTIONS=handle_abort=1:malloc_context_size=8 %s TUMBLE_ARGUMENTS=%s
 fixed_addresses=$(setarch -R true 2>/dev/null && echo setarch -R)
 timeout -s ABRT -k 10 "${TUMBLE_TIMEOUT:-100}" $fixed_addresses %s
 ]]

@@ -89,9 +89,10 @@ function Sampler:object(name)
   if not name then return nil end
   local pool, title = self:pool(name), self.title
   self.making = self.making + 1
-  for _ = 1, self.making <= 3 and Api.makers[name][1] and (not pool[1] and 40 or self:chance(0.05) and 1) or 0 do
+  for _ = 1, self.making <= 3 and Api.makers[name][1] and (not pool[1] and 24 / self.making ^ 2 or self:chance(0.05) and 1) or 0 do
     local entry = self:pick(Api.makers[name])
-    if self:call(entry, self:arguments(entry)) and pool[1] then break end
+    local isReady, arguments = pcall(self.arguments, self, entry)
+    if isReady and self:call(entry, arguments) and pool[1] then break end
   end
   self.making, self.title = self.making - 1, title
   return self:pick(pool)
@@ -166,7 +167,8 @@ function makers.name(self, type, name, depth)
     return self:value(word == "table" and TABLE or word == "function" and FUNCTION or ANY, name, depth)
   end
   if definition.type then return self:value(definition.type, name, depth) end
-  return Api.isObject(type) and self:object(word) or makers.record(self, type, name, depth)
+  if Api.isObject(type) then return self:object(word) end
+  return makers.record(self, type, name, depth)
 end
 
 function Sampler:distorted(value)
