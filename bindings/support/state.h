@@ -64,7 +64,9 @@ static inline void tb_lua_ensure_memory(lua_State *L, bool ok) {
  * While a binding has pointers that such code could spoil, TB_KEEP_STILL, which lasts to the end of
  * its block, makes every binding that adds, removes, renames, reshapes or steps raise an error.
  * Those begin with tb_lua_ensure_free. */
-#define TB_KEEP_STILL(L) int *stillness TB_SCOPED(tb_lua_end_stillness) = tb_lua_begin_stillness(L)
+#define TB_KEEP_STILL(L)                                                     \
+    __attribute__((unused)) int *stillness TB_SCOPED(tb_lua_end_stillness) = \
+        tb_lua_begin_stillness(L)
 static inline int *tb_lua_begin_stillness(lua_State *L) {
     int *stillness = &tb_lua_state_of(L)->stillness;
     ++*stillness;

@@ -51,7 +51,7 @@ for name, saver in pairs(SAVERS) do
 
     it("keeps the last save when the process dies half way through the next", function()
       here:script(RUN .. "2")
-      local result = here:script("ulimit -c 0; ulimit -f 100; " .. RUN .. "1")
+      local result = here:script("ulimit -c 0; ulimit -f 100; " .. RUN .. "1; exit $?")
       assert.equal("2\n", result.out)
       assert.is_true(result.status > 128)
       assert.equal(2, saved())

@@ -19,6 +19,10 @@ local EVENTS = {
 local LEVEL = [[{"bodies": [{"id": "a", "type": "circle", "x": 9, "y": 9, "radius": 20, "options": {"data": {"k": 1}}}],
   "constraints": [{"bodyA": "a", "pointB": {"x": 0, "y": 0}}]}]]
 
+local function grid()
+  return tumble.Composites.stack(0, 0, 2, 2, 5, 5, function(x, y) return tumble.Bodies.circle(x, y, 10) end)
+end
+
 return {
   strings = {
     { "fromPath", { "0 0 40 0 20 30", "M 0 0 L 9 0 9 9 Z" } },
@@ -56,6 +60,7 @@ return {
   },
   numbers = {
     { " [xy]$", { 0, 10, 35, 60, 100, 140, -30 } },
+    { "mesh [cr]o", { 1, 2, 2, 2 } },
     { " ms$", { 1000 / 60, 5, 50 } },
     { " threads$", { 1, 2 } },
     { "[Ww]idth$", { 8, 30, 64, 200 } },
@@ -66,6 +71,8 @@ return {
   },
   -- Arguments whose type is too wide to guess from.
   values = {
+    ["Composites.chain composite"] = grid,
+    ["Composites.mesh composite"] = grid,
     ["Random.setState state"] = function() return tumble.Random.create(1):getState() end,
     ["timer.tween goals"] = function(sampler) return { x = sampler:integer(0, 9), render = { opacity = 0 } } end,
     ["timer.tween target"] = function(sampler) return sampler:object("tumble.Body") end,

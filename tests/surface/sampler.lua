@@ -89,7 +89,8 @@ function Sampler:object(name)
   if not name then return nil end
   local pool, title = self:pool(name), self.title
   self.making = self.making + 1
-  for _ = 1, self.making <= 3 and Api.makers[name][1] and (not pool[1] and 24 / self.making ^ 2 or self:chance(0.05) and 1) or 0 do
+  local tries = not pool[1] and 24 / self.making ^ 2 or self:chance(0.05) and 1 or 0
+  for _ = 1, self.making <= 3 and Api.makers[name][1] and tries or 0 do
     local entry = self:pick(Api.makers[name])
     local isReady, arguments = pcall(self.arguments, self, entry)
     if isReady and self:call(entry, arguments) and pool[1] then break end
