@@ -1,3 +1,4 @@
+/* Editions of a level, for scripts/tumble/host/level_reload.lua. */
 #include "edition.h"
 
 #include "support/delivery.h"
@@ -31,17 +32,16 @@ static tb_edition *check_edition(lua_State *L, int index) {
 /* Takes an edition and its path. Gives the next edition, or nil and the problems. */
 static int load_edition(lua_State *L) {
     tb_lua_state *state = tb_lua_state_of(L);
-    tb_ids ids = {state->ids.last, check_edition(L, 1)->groups, state->ids.written_group};
+    const tb_edition *old = check_edition(L, 1);
     tb_level_request request = {&state->reader, luaL_checkstring(L, 2)};
     tb_report report TB_SCOPED(tb_report_release) = {0};
     tb_composite *level TB_SCOPED(tb_release_scoped) =
-        tb_edition_load(tb_lua_push_edition(L), request, &ids, &report);
+        tb_edition_load_next(tb_lua_push_edition(L), old, request, &state->ids, &report);
     if (!level) {
         lua_pushnil(L);
         tb_lua_push_report(L, &report, NULL);
         return 2;
     }
-    state->ids = (tb_ids){ids.last, tb_maxi(ids.groups, state->ids.groups), ids.written_group};
     tb_lua_warn_of(L, &report);
     return 1;
 }

@@ -285,6 +285,7 @@ int tb_run_game(const tb_command *command) {
         fputs("tumble: warning: a packed game cannot be watched\n", stderr);
     g.watches = g.has_tools && !command->no_watch;
     bool ok = start(&g) && play(&g);
+    if (!ok) tb_game_files_suspect_mods(&g.files);
     g.is_ending = true;
     if (ok && g.command.screenshot && !tb_interrupt_status())
         ok = take_screenshot(&g, g.command.screenshot);

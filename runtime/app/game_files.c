@@ -1,9 +1,9 @@
+/* A game's own files: a folder, a zip, or the folder around a script or a level. */
 #include "app/game_files.h"
 
 #include "app/assets.h"
 #include "files/disk.h"
 #include "level/level.h"
-#include "mods/switches.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 /* What a game in a zip saves goes here, in its data folder, and lies over the zip. */
 #define SAVED_FILES "files"
 
-static bool fail(const char *subject, const char *message) {
+bool tb_fail_aloud(const char *subject, const char *message) {
     fprintf(stderr, "%s: error: %s\n", subject, message);
     return false;
 }
@@ -86,11 +86,12 @@ static bool open_zip(tb_game_files *files) {
     tb_path_join(files->data_folder, SAVED_FILES, saved);
     tb_disk_open(&files->disk, saved, true);
     if (!tb_package_open(&files->zip, NULL, files->path, files->entry, &err))
-        return fail(files->path, tb_path_has_extension(files->path, ".zip")
-                                     ? err.message
-                                     : "expected a game's folder or zip, a .lua file or a level");
+        return tb_fail_aloud(files->path,
+                             tb_path_has_extension(files->path, ".zip")
+                                 ? err.message
+                                 : "expected a game's folder or zip, a .lua file or a level");
     return files->zip.reader.kind(&files->zip.reader, files->entry) == TB_FILE ||
-           fail(files->path, "this zip has no main.lua");
+           tb_fail_aloud(files->path, "this zip has no main.lua");
 }
 
 static bool open_own(tb_game_files *files) {
@@ -100,15 +101,19 @@ static bool open_own(tb_game_files *files) {
     if (!files->is_level && tb_disk_is_folder(path)) {
         tb_disk_open(&files->disk, path, true);
         return files->disk.kind(&files->disk, files->entry) == TB_FILE ||
-               fail(path, "this folder has no main.lua");
+               tb_fail_aloud(path, "this folder has no main.lua");
     }
     if (files->is_level || tb_level_has_extension(path)) {
         files->is_level = true;
         tb_disk_open_around(&files->disk, path, files->entry);
         if (files->disk.confined) find_data_folder(files, files->disk.root);
+        if (!tb_split_at_mod(&files->disk, files->entry, files->home_mod))
+            files->home_mod[0] = '\0';
+        else if (tb_level_patched_by(&files->disk, files->entry, folder))
+            memcpy(files->entry, folder, sizeof folder);
         return true;
     }
-    if (!tb_disk_is_file(path)) return fail(path, "no such file or folder");
+    if (!tb_disk_is_file(path)) return tb_fail_aloud(path, "no such file or folder");
     if (!tb_path_has_extension(path, ".lua")) return open_zip(files);
     tb_path_folder(path, folder);
     tb_disk_open(&files->disk, folder, true);
@@ -117,54 +122,7 @@ static bool open_own(tb_game_files *files) {
     return true;
 }
 
-/* ---- Mods ---- */
-
-/* `zip` is the package that `reader` reads, if it is one. */
-static bool find_mods(tb_game_files *files, const tb_reader *reader, const tb_package *zip) {
-    tb_paths names = tb_paths_in(reader, TB_MODS_FOLDER);
-    char inner[TB_PATH_SIZE], full[TB_PATH_SIZE];
-    bool ok = !names.failed;
-    if (!zip)
-        tb_paths_add(&files->mod_homes, tb_reader_describe(reader, NULL, TB_MODS_FOLDER, full));
-    TB_EACH_PATH (name, &names)
-        if (name[0] != '.' && tb_path_join(TB_MODS_FOLDER, name, inner) &&
-            (reader->kind(reader, inner) == TB_FOLDER || tb_path_has_extension(name, ".zip")))
-            ok = ok &&
-                 tb_mods_add(
-                     &files->mods,
-                     tb_mod_open(zip, zip ? inner : tb_reader_describe(reader, NULL, inner, full)));
-    tb_paths_release(&names);
-    return ok;
-}
-
-static bool find_installed_mods(tb_game_files *files) {
-    tb_reader beside = files->disk;
-    if (files->is_zip) tb_path_folder(files->path, beside.root);
-    return (!files->is_zip || find_mods(files, &files->zip.reader, &files->zip)) &&
-           find_mods(files, &beside, NULL) && find_mods(files, &files->player, NULL);
-}
-
-static tb_mod *find_named(const tb_game_files *files, const char *name, tb_error *err) {
-    tb_guess guess = {.word = name};
-    for (int i = 0; i < files->mods.all.count; i++)
-        tb_guess_offer(&guess, files->mods.all.items[i]->overlay.name);
-    tb_error_set(err, "no mod is called \"%.100s\"%s", name, tb_guess_hint(&guess));
-    return tb_mods_find(&files->mods, name);
-}
-
-bool tb_game_files_add_mod(tb_game_files *files, const char *given) {
-    tb_error err, missing;
-    tb_mod *mod = find_named(files, given, &missing);
-    if (!mod || strchr(given, '/')) {
-        tb_error_set(&err, "no such file or folder, and %.400s", missing.message);
-        if (!tb_disk_is_folder(given) && !tb_disk_is_file(given)) return fail(given, err.message);
-        if (!tb_mods_add(&files->mods, mod = tb_mod_open(NULL, given)))
-            return fail(given, "out of memory");
-    }
-    mod->wanted = true;
-    tb_mods_put_last(&files->mods, mod);
-    return true;
-}
+/* ---- With its mods ---- */
 
 static bool gather(tb_game_files *files) {
     if (!open_own(files)) return false;
@@ -174,18 +132,14 @@ static bool gather(tb_game_files *files) {
     bool is_game = files->is_level ? own.confined : strcmp(files->entry, "main.lua") == 0;
     files->mods = (tb_mods){own, files->is_level ? files->entry : NULL, is_game, tb_check_asset};
     files->reader = tb_mods_reader(&files->mods);
-    if (own.confined && !find_installed_mods(files)) return fail(files->path, "out of memory");
-    if (!files->choice.only_given) tb_switches_load(&files->player, &files->mods, stderr);
-    for (int i = 0; i < files->choice.given.count; i++)
-        if (!tb_game_files_add_mod(files, files->choice.given.items[i])) return false;
-    return true;
+    return tb_game_files_find_mods(files);
 }
 
 static bool open_as(tb_game_files *files, const char *path, const tb_mod_choice *choice,
                     bool is_level) {
     *files = (tb_game_files){.entry = "main.lua", .is_level = is_level, .choice = *choice};
     bool ok = (snprintf(files->path, TB_PATH_SIZE, "%s", path) < TB_PATH_SIZE ||
-               fail("tumble", "the path is too long")) &&
+               tb_fail_aloud("tumble", "the path is too long")) &&
               gather(files);
     if (ok)
         files->skipped = tb_mods_arrange(&files->mods, stderr);
@@ -214,42 +168,22 @@ void tb_game_files_close(tb_game_files *files) {
 
 bool tb_game_files_reload(tb_game_files *files) {
     tb_paths on = {0}, off = {0};
-    for (int i = 0; i < files->mods.all.count; i++)
-        tb_paths_add(files->mods.all.items[i]->wanted ? &on : &off,
-                     files->mods.all.items[i]->overlay.name);
+    for (int i = 0; i < files->mods.all.count; i++) {
+        const tb_mod *mod = files->mods.all.items[i];
+        if (mod->chosen) tb_paths_add(mod->wanted ? &on : &off, mod->overlay.name);
+    }
     tb_game_files_close(files);
     bool ok = gather(files);
     for (int i = 0; i < files->mods.all.count; i++) {
         tb_mod *mod = files->mods.all.items[i];
-        mod->wanted = tb_paths_have(&on, mod->overlay.name) ||
-                      (mod->wanted && !tb_paths_have(&off, mod->overlay.name));
+        bool is_on = tb_paths_have(&on, mod->overlay.name);
+        mod->chosen = is_on || tb_paths_have(&off, mod->overlay.name);
+        if (mod->chosen) mod->wanted = is_on;
     }
-    TB_EACH_PATH (name, &on) tb_mods_put_last(&files->mods, tb_mods_find(&files->mods, name));
+    if (files->has_own_order)
+        TB_EACH_PATH (name, &on) tb_mods_put_last(&files->mods, tb_mods_find(&files->mods, name));
     files->skipped = tb_mods_arrange(&files->mods, stderr);
     tb_paths_release(&on);
     tb_paths_release(&off);
     return ok;
-}
-
-bool tb_game_files_switch(tb_game_files *files, const char *name, bool on, bool lasting,
-                          tb_error *err) {
-    tb_mod *mod = find_named(files, name, err);
-    if (!mod || (lasting && !tb_switches_save(&files->player, name, on, err))) return false;
-    if (mod->wanted == on) return true;
-    mod->wanted = on;
-    files->skipped = tb_mods_arrange(&files->mods, stderr);
-    return true;
-}
-
-bool tb_game_files_use(tb_game_files *files, const char *const *mods, int count, tb_error *err) {
-    for (int i = 0; i < count; i++)
-        if (!find_named(files, mods[i], err)) return false;
-    for (int i = 0; i < files->mods.all.count; i++) files->mods.all.items[i]->wanted = false;
-    for (int i = 0; i < count; i++) {
-        tb_mod *mod = tb_mods_find(&files->mods, mods[i]);
-        mod->wanted = true;
-        tb_mods_put_last(&files->mods, mod);
-    }
-    files->skipped = tb_mods_arrange(&files->mods, stderr);
-    return true;
 }

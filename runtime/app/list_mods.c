@@ -3,11 +3,9 @@
 
 static bool switch_all(tb_game_files *files, const tb_words *names, bool on) {
     tb_error err;
-    for (int i = 0; i < names->count; i++) {
-        if (tb_game_files_switch(files, names->items[i], on, true, &err)) continue;
-        fprintf(stderr, "%s: error: %s\n", files->path, err.message);
-        return false;
-    }
+    for (int i = 0; i < names->count; i++)
+        if (!tb_game_files_switch(files, names->items[i], on, true, &err))
+            return tb_fail_aloud(files->path, err.message);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* `tumble simulate`. */
-#include "app/check.h"
+#include "app/game_files.h"
 #include "core/clock.h"
 #include "files/disk.h"
 #include "files/levels.h"
@@ -86,7 +86,7 @@ static bool save(const tb_game_files *files, tb_composite *level, const char *pa
     tb_path_folder(path, folder);
     tb_text *text = tb_disk_serialize(&files->reader, level, folder, &err);
     bool ok = text && tb_disk_write(path, text->chars, (size_t)text->length, &err);
-    if (!ok) fprintf(stderr, "%s: error: %s\n", path, err.message);
+    if (!ok) tb_fail_aloud(path, err.message);
     tb_text_release(text);
     return ok;
 }
@@ -99,7 +99,7 @@ static bool run(const tb_command *command, const tb_game_files *files, tb_compos
     tb_engine *engine = tb_engine_create(ids, &settings, &err);
     bool ok = engine && tb_composite_add(engine->world, &level->object, &err) &&
               simulate(engine, command->steps, &err);
-    if (!ok) fprintf(stderr, "%s: error: %s\n", command->paths[0], err.message);
+    if (!ok) tb_fail_aloud(command->paths[0], err.message);
     ok = ok && (!command->save || save(files, level, command->save));
     tb_release(engine);
     return ok;
@@ -109,8 +109,12 @@ int tb_run_simulate(const tb_command *command) {
     tb_game_files files;
     if (!tb_game_files_open_level(&files, command->paths[0], &command->mods)) return TB_EXIT_FAILED;
     tb_ids ids = {0};
-    tb_composite *level = tb_load_aloud(
-        &(tb_level_request){&files.reader, files.entry, .name = command->paths[0]}, false, &ids);
+    tb_report report = {0};
+    const char *name = files.home_mod[0] ? NULL : command->paths[0];
+    tb_composite *level =
+        tb_level_load(&(tb_level_request){&files.reader, files.entry, .name = name}, &ids, &report);
+    tb_report_print(&report, stderr);
+    tb_report_release(&report);
     bool ok = level && run(command, &files, level, &ids);
     tb_release(level);
     tb_game_files_close(&files);

@@ -109,7 +109,7 @@ void tb_disk_open(tb_reader *reader, const char *root, bool confined) {
 
 void tb_disk_open_around(tb_reader *reader, const char *path, char inner[TB_PATH_SIZE]) {
     char whole[TB_PATH_SIZE], above[TB_PATH_SIZE], root[TB_PATH_SIZE], probe[TB_PATH_SIZE];
-    tb_path_folder(path, root);
+    if (!tb_path_join(path, "..", root)) tb_path_folder(path, root); /* It may end in a dot. */
     tb_disk_open(reader, root, false);
     snprintf(inner, TB_PATH_SIZE, "%s", tb_path_name(path));
     if (!tb_disk_absolute(path, whole)) return;

@@ -7,55 +7,17 @@
 #include <string.h>
 
 const char *const tb_member_keys[] = {"bodies", "constraints", "composites", NULL};
-static const char *const extensions[] = {".json", ".tmj", ".tmx", NULL};
 
 tb_json *tb_id_of(const tb_json *object) {
     tb_json *id = tb_json_member(object, "id");
     return id ? id : tb_json_member(tb_json_member(object, "options"), "id");
 }
 
-/* ---- Kinds of file ---- */
-
-bool tb_level_has_extension(const char *path) {
-    for (const char *const *extension = extensions; *extension; extension++)
-        if (tb_path_has_extension(path, *extension)) return true;
-    return false;
-}
-
-bool tb_level_recognise(const tb_reader *reader, const char *path, tb_report *report) {
-    tb_sources s = tb_sources_start(reader, report);
-    const tb_json *root =
-        tb_sources_read(&s, (tb_source){path, .mod = tb_reader_overlay(reader, path)});
-    bool is_level = tb_tiled_is_map(root);
-    for (const char *const *key = tb_member_keys; *key; key++)
-        is_level = is_level || tb_json_member(root, *key);
-    tb_sources_finish(&s);
-    return is_level;
-}
-
-bool tb_level_patched_by(const tb_reader *reader, const char *path, char out[TB_PATH_SIZE]) {
-    if (!tb_path_has_extension(path, TB_PATCH_ENDING)) return false;
-    int stem = (int)(strlen(path) - strlen(TB_PATCH_ENDING));
-    for (const char *const *extension = extensions; *extension; extension++) {
-        snprintf(out, TB_PATH_SIZE, "%.*s%s", stem, path, *extension);
-        if (reader->kind(reader, out) == TB_FILE) return true;
-    }
-    snprintf(out, TB_PATH_SIZE, "%.*s%s", stem, path, extensions[0]);
-    return true;
-}
-
-/* The length of a file's name without its extension. */
-static int stem_length(const char *name) {
-    const char *dot = strrchr(tb_path_name(name), '.');
-    return (int)(dot ? (size_t)(dot - name) : strlen(name));
-}
-
 /* ---- Files ---- */
 
 static tb_json *apply_mods(tb_composer *c, tb_json *root, const tb_source *source) {
     tb_sources *s = c->sources;
-    const char *path = tb_document_format(&s->document, "%.*s" TB_PATCH_ENDING,
-                                          stem_length(source->path), source->path);
+    const char *path = tb_patch_path(&s->document, source->path);
     if (!path || !source->path[0] || !s->reader->next_overlay) return root;
     for (const tb_overlay *mod = NULL;
          root && (mod = s->reader->next_overlay(s->reader, path, mod));) {
@@ -81,6 +43,16 @@ static tb_json *interpret(tb_composer *c, tb_json *root) {
     tb_sources *s = c->sources;
     if (!root || !tb_read_expect(s, root, TB_JSON_OBJECT, "an object in { }")) return NULL;
     const tb_source *source = tb_source_of(s, root);
+    if (tb_is_patch(root)) {
+        const char *stem = tb_file_stem(&s->document, source->path);
+        if (stem && stem[0] && !tb_path_has_extension(source->path, TB_PATCH_ENDING))
+            tb_error_at(s, root,
+                        "this is a patch, not a level; in a mod, name it %.200s" TB_PATCH_ENDING,
+                        stem);
+        else
+            tb_error_at(s, root, "this is a patch, not a level");
+        return NULL;
+    }
     if (tb_tiled_recognise(root))
         root = tb_tiled_translate(s, root);
     else if (!tb_read_version(s, root, "version", "level", TB_LEVEL_VERSION))
@@ -105,10 +77,6 @@ static tb_json *compose_file(tb_composer *c, tb_source about, tb_text *text, uin
     return root;
 }
 
-static uint64_t key_of(const char *path) {
-    return tb_hash_bytes(TB_HASH_START, path, strlen(path));
-}
-
 /* ---- Prefabs ---- */
 
 static void report_cycle(tb_composer *c, const tb_json *where, int first) {
@@ -128,7 +96,7 @@ static tb_json *find_prefab(tb_composer *c, const tb_json *name) {
                            ? tb_sources_resolve(s, name)
                            : NULL;
     if (!path) return NULL;
-    uint64_t key = key_of(path);
+    uint64_t key = tb_key_of(path);
     for (int known; (known = tb_map_get(&c->by_path, key)); key++) {
         if (strcmp(c->files.items[known - 1].path, path) != 0) continue;
         if (!c->files.items[known - 1].finished) report_cycle(c, name, known - 1);
@@ -143,9 +111,10 @@ static tb_json *find_prefab(tb_composer *c, const tb_json *name) {
 /* Its members' ids need a scope. */
 static void name_instance(tb_composer *c, tb_json *instance, const char *path) {
     tb_document *document = &c->sources->document;
-    const char *name = tb_path_name(path),
-               *id = tb_document_format(document, "%.*s#%d", stem_length(name), name,
-                                        ++c->files.items[c->file].unnamed);
+    const char *stem = tb_file_stem(document, path),
+               *id = stem ? tb_document_format(document, "%s#%d", stem,
+                                               ++c->files.items[c->file].unnamed)
+                          : NULL;
     tb_json_put(instance, "id", tb_json_new_string(document, id, tb_json_position(instance)));
 }
 
@@ -187,7 +156,7 @@ tb_json *tb_compose(tb_sources *s, const tb_level_request *request) {
                        request->text ? NULL : tb_reader_overlay(s->reader, path),
                        .from_table = request->from_table};
     if (about.mod) about.shown = NULL;
-    tb_json *root = compose_file(&c, about, request->text, key_of(path));
+    tb_json *root = compose_file(&c, about, request->text, tb_key_of(path));
     tb_extent extent = root ? tb_measure(&c, root) : (tb_extent){0};
     bool within = tb_extent_check(s, &extent, root);
     TB_RELEASE(c.files);

@@ -34,8 +34,15 @@ typedef struct tb_composer {
     tb_map measured;
 } tb_composer;
 
-/* The keys of a patch. */
-extern const tb_field tb_patch_fields[];
+/* The keys of a patch, and those of a composite's lists. */
+extern const tb_field tb_patch_fields[], tb_list_keys[];
+
+/* Whether a file's root has edits and nothing else. */
+bool tb_is_patch(const tb_json *root);
+/* The name of the patch for a file, which lasts as long as the document; and a file's name without
+ * its folder and extension. */
+const char *tb_patch_path(tb_document *document, const char *path);
+const char *tb_file_stem(tb_document *document, const char *path);
 
 /* The level's root, within all limits; or NULL once its problems are reported. */
 tb_json *tb_compose(tb_sources *sources, const tb_level_request *request);

@@ -51,7 +51,25 @@ tb_composite *tb_edition_load(tb_edition *out, tb_level_request request, tb_ids 
         level = NULL;
         *ids = before;
     }
+    out->groups_end = ids->groups;
     TB_RELEASE(origins);
+    return level;
+}
+
+tb_composite *tb_edition_load_next(tb_edition *out, const tb_edition *old, tb_level_request request,
+                                   tb_ids *ids, tb_report *report) {
+    tb_ids again = *ids;
+    again.groups = old->groups;
+    tb_composite *level = tb_edition_load(out, request, &again, report);
+    if (level && again.groups > old->groups_end && ids->groups > old->groups_end) {
+        tb_release(level);
+        tb_edition_release(out);
+        tb_report_release(report);
+        return tb_edition_load(out, request, ids, report);
+    }
+    out->groups_end = tb_maxi(out->groups_end, old->groups_end);
+    again.groups = tb_maxi(again.groups, ids->groups);
+    *ids = again;
     return level;
 }
 
@@ -224,12 +242,18 @@ static bool list_changes(const pairing *p, tb_changes *changes) {
     return ok;
 }
 
+/* Where the game has put the level. That cannot be told apart from a place that the file gives to
+ * the root's own scenery. */
+static tb_placement placement_of(const tb_edition *e) {
+    tb_placement own = e->twins->placement;
+    bool has_own = !tb_same(own.pose.position, (tb_vec){0, 0}) || own.pose.angle != 0 ||
+                   !tb_same(own.scale, (tb_vec){1, 1});
+    return has_own ? TB_IN_PLACE : ((const tb_composite *)e->entries.items[0].live)->placement;
+}
+
 bool tb_edition_compare(tb_edition *old, tb_edition *fresh, tb_changes *changes, tb_error *err) {
-    const tb_composite *level = (tb_composite *)old->entries.items[0].live;
     pairing p = {{old, fresh}};
-    /* The game may have put the level elsewhere than its file does. */
-    if (!level->scenery &&
-        !tb_composite_place((tb_composite *)fresh->entries.items[0].live, level->placement, err))
+    if (!tb_composite_place((tb_composite *)fresh->entries.items[0].live, placement_of(old), err))
         return false;
     return (pair_all(&p) && list_changes(&p, changes)) || TB_NO_MEMORY(err);
 }
@@ -240,7 +264,7 @@ bool tb_edition_revise(const tb_edition *old, const tb_edition *fresh, const tb_
     const entry *after = &fresh->entries.items[change->entry],
                 *before = &old->entries.items[after->partner];
     return tb_object_revise(change->object, before->twin, after->twin, change->source,
-                            has_new_ends(&p, before, after), err);
+                            has_new_ends(&p, before, after), placement_of(old), err);
 }
 
 void tb_changes_release(tb_changes *changes) {

@@ -24,12 +24,16 @@ typedef struct tb_edition {
     TB_ARRAY(tb_edition_entry)
     entries;                 /* A composite comes before its members, and constraints last. */
     tb_map by_live, by_twin; /* Both give an entry's place, from 1. */
-    int groups;              /* As tb_ids had them before the load. */
+    int groups, groups_end;  /* Those of tb_ids that are kept for its prefabs. */
 } tb_edition;
 
 /* As tb_level_load. The caller also releases `out`, whatever the result. */
 tb_composite *tb_edition_load(tb_edition *out, tb_level_request request, tb_ids *ids,
                               tb_report *report);
+/* The same for a level that is in play. Its prefabs have the collision groups that they had in
+ * `old`, unless they now need more and the next ones are taken. */
+tb_composite *tb_edition_load_next(tb_edition *out, const tb_edition *old, tb_level_request request,
+                                   tb_ids *ids, tb_report *report);
 void tb_edition_release(tb_edition *edition);
 const tb_edition_entry *tb_edition_find(const tb_edition *edition, const tb_object *live);
 

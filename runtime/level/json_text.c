@@ -211,6 +211,8 @@ bool tb_json_check(tb_parsing *parsing, tb_ints *offsets) {
     scanner s = {text, after_mark(text), text + parsing->length, parsing, offsets};
     if (parsing->length >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xfe))
         return complain(&s, "this looks like UTF-16 or is not text; save the file as UTF-8");
+    if (s.at + strspn(s.at, " \n\r\t") == s.end)
+        return complain(&s, "this is empty; the least that it can hold is {}");
     return skip_space(&s) && note_offset(&s) && check_value(&s, 0) && skip_space(&s) &&
            (s.at == s.end || expected(&s, "the end of the text"));
 }

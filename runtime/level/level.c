@@ -14,11 +14,18 @@ typedef struct composite_def {
 
 #define AT(member) offsetof(composite_def, member)
 
-const tb_field tb_composite_keys[] = {
-    {"names", TB_FIELD_INLINE, AT(names), .fields = tb_names_fields},
+const tb_field tb_list_keys[] = {
     {"bodies", .kind = TB_FIELD_CUSTOM},
     {"constraints", .kind = TB_FIELD_CUSTOM},
     {"composites", .kind = TB_FIELD_CUSTOM},
+    {0},
+};
+
+const tb_field tb_prefab_key[] = {{"prefab", .kind = TB_FIELD_CUSTOM}, {0}};
+
+const tb_field tb_composite_keys[] = {
+    {"names", TB_FIELD_INLINE, AT(names), .fields = tb_names_fields},
+    {"lists", TB_FIELD_INLINE, .fields = tb_list_keys},
     {"scenery", .kind = TB_FIELD_CUSTOM},
     {0},
 };
@@ -45,6 +52,18 @@ static const tb_field child_keys[] = {
     {"prefab", .kind = TB_FIELD_CUSTOM},
     {0},
 };
+
+static const tb_advice root_advice[] = {
+    TB_PREFAB_ADVICE, {"a body goes in a list of \"bodies\"", tb_body_keys}, {0}};
+static const tb_advice child_advice[] = {
+    {"only a composite with a \"prefab\" can be placed", tb_placement_fields},
+    {"a body goes in a list of \"bodies\"", tb_body_keys},
+    {"only the level itself has it", tb_root_keys},
+    {0}};
+static const tb_advice instance_advice[] = {
+    {"add to a prefab with \"patch\": {\"add\": ...}", tb_list_keys},
+    {"it belongs inside \"patch\"", tb_patch_fields},
+    {0}};
 
 typedef TB_ARRAY(struct pending {
     tb_composite *composite;
@@ -86,7 +105,8 @@ static tb_composite *create(tb_loader *l, const tb_json *json, composite_def *de
 
 static tb_composite *load_plain(tb_loader *l, const tb_json *json, bool is_root) {
     composite_def def = {TB_NO_NAMES, tb_world_unset};
-    tb_read_fields(l->sources, json, is_root ? tb_root_keys : child_keys, &def, NULL);
+    tb_read_fields(l->sources, json, is_root ? tb_root_keys : child_keys, &def,
+                   is_root ? root_advice : child_advice);
     return create(l, json, &def, is_root);
 }
 
@@ -95,10 +115,10 @@ static tb_composite *load_plain(tb_loader *l, const tb_json *json, bool is_root)
 /* An instance has the names of its prefab's root, with its own laid over them. */
 static void read_instance(tb_sources *s, const tb_json *json, const tb_json *prefab,
                           composite_def *def) {
-    if (prefab) tb_read_fields(s, prefab, tb_root_keys, def, NULL);
+    if (prefab) tb_read_fields(s, prefab, tb_root_keys, def, root_advice);
     tb_text_drop(&def->names.id.text);
     def->names.id.number = NAN;
-    tb_read_fields(s, json, tb_instance_keys, def, NULL);
+    tb_read_fields(s, json, tb_instance_keys, def, instance_advice);
     tb_read_scale(s, tb_json_member(json, "scale"), &def->placement.scale);
     const tb_json *own = tb_json_member(json, "data"), *shared = tb_json_member(prefab, "data");
     tb_json *merged = tb_json_is(own, TB_JSON_OBJECT) && tb_json_is(shared, TB_JSON_OBJECT)

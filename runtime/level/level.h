@@ -36,9 +36,16 @@ tb_composite *tb_level_load(const tb_level_request *request, tb_ids *ids, tb_rep
 
 /* Whether a path has the extension of a level or a map. */
 bool tb_level_has_extension(const char *path);
-/* Whether a file, which may be any JSON or XML, seems meant as a level or a map. Reports only
- * faults of syntax. */
-bool tb_level_recognise(const tb_reader *reader, const char *path, tb_report *report);
+
+typedef enum tb_content {
+    TB_CONTENT_UNSURE, /* It could be a level with nothing in it, or it cannot be read. */
+    TB_CONTENT_LEVEL,  /* Or a map. */
+    TB_CONTENT_PATCH,
+    TB_CONTENT_OTHER,
+} tb_content;
+
+/* What a file, which may be any JSON or XML, seems meant as. Reports only faults of syntax. */
+tb_content tb_level_recognise(const tb_reader *reader, const char *path, tb_report *report);
 /* The file that a patch is for. False if `path` is not named as a patch. With no such file, it
  * gives the likeliest name. */
 bool tb_level_patched_by(const tb_reader *reader, const char *path, char out[TB_PATH_SIZE]);

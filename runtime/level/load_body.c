@@ -21,6 +21,10 @@ const tb_field tb_body_keys[] = {
     {0},
 };
 
+static const tb_advice body_advice[] = {
+    TB_PREFAB_ADVICE, {"it belongs inside \"options\"", tb_body_def_fields}, {0}};
+static const tb_advice options_advice[] = {{"it belongs outside \"options\"", tb_body_keys}, {0}};
+
 static const char *list_key(tb_shape_kind kind) {
     return kind == TB_FROM_VERTICES                  ? "vertexSets"
            : kind == TB_COMPOUND                     ? "parts"
@@ -38,6 +42,19 @@ static bool is_among(const char *const *words, const char *word) {
     return *words;
 }
 
+static void check_place(tb_sources *s, const tb_json *json, tb_shape_kind kind) {
+    const tb_json *x = tb_json_member(json, "x"), *y = tb_json_member(json, "y"),
+                  *position = tb_json_member(tb_json_member(json, "options"), "position");
+    if (kind == TB_COMPOUND) {
+        if (!x != !y) tb_warning_at(s, x ? x : y, "a compound moves only if it has both x and y");
+    } else if (position) {
+        if (x || y) tb_note_at(s, position, "this \"position\" is used in place of x and y");
+    } else {
+        if (!x) tb_warning_at(s, json, "has no \"x\", so that is 0");
+        if (!y) tb_warning_at(s, json, "has no \"y\", so that is 0");
+    }
+}
+
 static void check_keys(tb_loader *l, const tb_json *json, tb_shape_kind kind) {
     static const char *const common[] = {"x", "y", "id", "type", "options", NULL},
                              *const radius[] = {"radius", NULL};
@@ -49,9 +66,7 @@ static void check_keys(tb_loader *l, const tb_json *json, tb_shape_kind kind) {
             tb_error_at(l->sources, json, "a %s needs \"%s\"", name, keys[i]);
     if (list && kind != TB_MARKER && !tb_json_member(json, list))
         tb_error_at(l->sources, json, "a %s body needs \"%s\"", name, list);
-    for (int i = 0; i < 2 && kind != TB_COMPOUND; i++)
-        if (!tb_json_member(json, common[i]))
-            tb_warning_at(l->sources, json, "has no \"%s\", so that is 0", common[i]);
+    check_place(l->sources, json, kind);
     TB_EACH_ITEM (member, json) {
         tb_json_view view = tb_json_look(member);
         size_t offset;
@@ -147,8 +162,8 @@ tb_body *tb_load_body(tb_loader *l, const tb_json *json) {
     shape s = {.id.number = NAN, .kind = -1};
     tb_body_def def = tb_body_defaults;
     const tb_json *options = tb_json_member(json, "options");
-    tb_read_fields(l->sources, json, tb_body_keys, &s, tb_body_def_fields);
-    if (options) tb_read_fields(l->sources, options, tb_body_def_fields, &def, NULL);
+    tb_read_fields(l->sources, json, tb_body_keys, &s, body_advice);
+    if (options) tb_read_fields(l->sources, options, tb_body_def_fields, &def, options_advice);
     if (tb_id_given(s.id)) {
         tb_text_release(def.names.id.text);
         def.names.id = s.id;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Far from those that people write, and that Body.nextGroup gives. */
-enum { FIRST_GROUP = -1000000000, MOST_GROUPS = 1000000000, MOST_GUESSES = 10 };
+enum { FIRST_GROUP = -1000000000, MOST_GROUPS = 1000000000 };
 
 /* Body.nextGroup counts on from the groups in levels, but not from so far that it could meet those
  * of prefabs. */
@@ -127,13 +127,17 @@ void tb_loader_bury(tb_loader *l, const tb_json *json, tb_type type, int removed
 static void report_dangling(tb_loader *l, const tb_json *end, const char *id) {
     tb_guess guess = {.word = id};
     size_t scope = strlen(l->scope);
-    /* Guessing compares with every id, so only the first few errors get the favour. */
-    for (int i = 0; i < l->claims.count && l->sources->mistakes < MOST_GUESSES; i++) {
+    const char *nested = NULL; /* The same id, in a prefab. */
+    for (int i = 0; i < l->claims.count && tb_sources_may_guess(l->sources); i++) {
         const tb_claim *claim = &l->claims.items[i];
-        if (claim->type == TB_BODY && !claim->removed_by && claim->id.text &&
-            strncmp(claim->id.text->chars, l->scope, scope) == 0)
-            tb_guess_offer(&guess, claim->id.text->chars + scope);
+        if (claim->type != TB_BODY || claim->removed_by || !claim->id.text ||
+            strncmp(claim->id.text->chars, l->scope, scope) != 0)
+            continue;
+        const char *known = claim->id.text->chars + scope;
+        tb_guess_offer(&guess, known);
+        if (!nested && strcmp(tb_path_name(known), id) == 0) nested = known;
     }
+    if (nested) guess.best = nested;
     tb_error_at(l->sources, end, "no body has the id \"%.60s\"%s", id, tb_guess_hint(&guess));
 }
 

@@ -38,6 +38,10 @@ typedef struct tb_loader {
 /* The keys of each kind of object. A body's options are tb_body_def_fields. */
 extern const tb_field tb_root_keys[], tb_composite_keys[], tb_instance_keys[], tb_body_keys[],
     tb_scenery_keys[], tb_chunk_keys[];
+/* For a "prefab" anywhere but in a list of composites. */
+extern const tb_field tb_prefab_key[];
+#define TB_PREFAB_ADVICE \
+    { "a prefab goes in a list of \"composites\"", tb_prefab_key }
 
 /* Puts the scope before an id, if one is given. */
 void tb_loader_scope_id(tb_loader *loader, tb_id *id);

@@ -4,14 +4,7 @@
 
 #include <string.h>
 
-enum { ANY_TYPE = (1 << TB_MEMBER_TYPES) - 1, MOST_GUESSES = 10, MOST_MERGED_KEYS = 1000 };
-
-static const tb_field list_fields[] = {
-    {"bodies", .kind = TB_FIELD_CUSTOM},
-    {"constraints", .kind = TB_FIELD_CUSTOM},
-    {"composites", .kind = TB_FIELD_CUSTOM},
-    {0},
-};
+enum { ANY_TYPE = (1 << TB_MEMBER_TYPES) - 1, MOST_MERGED_KEYS = 1000 };
 
 const tb_field tb_patch_fields[] = {
     {"remove", .kind = TB_FIELD_CUSTOM},
@@ -22,6 +15,12 @@ const tb_field tb_patch_fields[] = {
     {"$schema", .kind = TB_FIELD_UNUSED},
     {0},
 };
+
+static const tb_advice patch_advice[] = {{"in a patch, it belongs inside \"add\"", tb_list_keys},
+                                         {"changes to an id go inside \"set\""},
+                                         {0}};
+static const tb_advice add_advice[] = {
+    {"what is added goes in a list of \"bodies\", \"constraints\" or \"composites\""}, {0}};
 
 /* ---- Clashes ---- */
 
@@ -113,7 +112,7 @@ static tb_entry *find_target(tb_scope *scope, const tb_json *where, const char *
         tb_error_at(s, where, "%s has the id \"%.100s\"%s",
                     types == ANY_TYPE ? "nothing" : "no composite", id,
                     tb_guess_hint(&(tb_guess){
-                        id, s->mistakes < MOST_GUESSES ? tb_scope_guess(scope, id) : NULL}));
+                        id, tb_sources_may_guess(s) ? tb_scope_guess(scope, id) : NULL}));
     return NULL;
 }
 
@@ -215,7 +214,7 @@ static void add_list(tb_composer *c, tb_entry *parent, const tb_json *items, tb_
 
 static void add(tb_composer *c, tb_scope *scope, const tb_json *lists) {
     tb_entry *target = find_target(scope, lists, tb_json_look(lists).key, 1u << TB_COMPOSITE);
-    tb_read_fields(c->sources, lists, list_fields, &(char){0}, NULL);
+    tb_read_fields(c->sources, lists, tb_list_keys, &(char){0}, add_advice);
     if (target && (target = tb_scope_enter(target)))
         for (int type = 0; type < TB_MEMBER_TYPES; type++)
             add_list(c, target, tb_json_member(lists, tb_member_keys[type]), (tb_type)type);
@@ -257,9 +256,13 @@ static void edit_each(tb_composer *c, tb_scope *scope, const tb_json *edits, edi
     tb_map seen = {0};
     TB_EACH_ITEM (member, edits) {
         const char *id = tb_json_look(member).key;
-        uint64_t key = tb_hash_bytes(TB_HASH_START, id, strlen(id));
+        uint64_t key = tb_key_of(id);
         int type = 0;
         while (type < TB_MEMBER_TYPES && !tb_same_word(id, tb_member_keys[type])) type++;
+        if (tb_json_is(member, TB_JSON_NULL) && apply != add &&
+            tb_scope_find(scope, id, ANY_TYPE, true).entry)
+            tb_note_at(s, member, "null leaves \"%.100s\" as it is; to take it out, use \"remove\"",
+                       id);
         if (tb_json_is(member, TB_JSON_NULL) || !tb_sources_go_on(s, member)) continue;
         if (tb_map_get(&seen, key))
             tb_error_at(s, member, "this key is given twice");
@@ -277,7 +280,7 @@ tb_json *tb_patch_apply(tb_composer *c, const tb_json *root, const tb_json *patc
     tb_scope *scope = tb_scope_open(s, root);
     if (!scope) return NULL;
     if (tb_read_version(s, patch, "version", "patch", TB_PATCH_VERSION)) {
-        tb_read_fields(s, patch, tb_patch_fields, &(char){0}, NULL);
+        tb_read_fields(s, patch, tb_patch_fields, &(char){0}, patch_advice);
         remove_all(scope, tb_json_member(patch, "remove"));
         edit_each(c, scope, tb_json_member(patch, "replace"), replace);
         edit_each(c, scope, tb_json_member(patch, "add"), add);

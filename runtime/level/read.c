@@ -85,6 +85,13 @@ static bool store_string(tb_sources *s, const tb_json *value, const tb_field *fi
     return tb_field_store_text(field, place, text, strlen(text), err);
 }
 
+/* Nobody means a whole number of radians that is more than a turn. */
+static void note_degrees(tb_sources *s, const tb_json *value, double angle) {
+    if (angle == floor(angle) && fabs(angle) >= 10 && fabs(angle) <= 360)
+        tb_note_at(s, value, "an angle is in radians; for %g degrees, write %.4f", angle,
+                   angle / 180 * TB_PI);
+}
+
 static void read_scalar(tb_sources *s, const tb_json *value, const tb_field *field, void *place) {
     tb_error err;
     bool ok = true;
@@ -94,7 +101,10 @@ static void read_scalar(tb_sources *s, const tb_json *value, const tb_field *fie
         ok = store_string(s, value, field, place, &err);
     else if (!cJSON_IsBool(value) || !store_truth(field, place, cJSON_IsTrue(value)))
         mismatch(s, value, tb_field_expectation(field));
-    if (!ok) tb_error_at(s, value, "%s", err.message);
+    if (!ok)
+        tb_error_at(s, value, "%s", err.message);
+    else if (field->kind == TB_FIELD_NUMBER && strcmp(field->name, "angle") == 0)
+        note_degrees(s, value, *(double *)place);
 }
 
 static void read_vector(tb_sources *s, const tb_json *value, const tb_field *field, tb_vec *place) {
@@ -140,7 +150,7 @@ static void check_data(tb_sources *s, const tb_json *value) {
     TB_EACH_ITEM (member, value) {
         check_data(s, member);
         if (!member->string || (member == value->child && !member->next)) continue;
-        uint64_t key = tb_hash_bytes(TB_HASH_START, member->string, strlen(member->string));
+        uint64_t key = tb_key_of(member->string);
         if (tb_map_get(&keys, key))
             tb_warning_at(s, member, "the key \"%.60s\" is given twice, and the last counts",
                           member->string);
@@ -189,23 +199,45 @@ void tb_read_value(tb_sources *s, const tb_json *value, const tb_field *field, v
     }
 }
 
-static void unknown_key(tb_sources *s, const tb_json *member, const tb_field *fields,
-                        const tb_field *options) {
+/* The group among `fields` that has the key. */
+static const tb_field *group_with(const tb_field *fields, const char *key) {
     size_t offset;
-    tb_guess guess = {.word = member->string};
+    for (const tb_field *field = fields; field->name; field++) {
+        const tb_field *inner =
+            field->kind == TB_FIELD_INLINE ? group_with(field->fields, key) : NULL;
+        if (inner) return inner;
+        if (field->kind == TB_FIELD_GROUP && tb_field_find_loosely(field->fields, key, &offset))
+            return field;
+    }
+    return NULL;
+}
+
+static void unknown_key(tb_sources *s, const tb_json *member, const tb_field *fields,
+                        const tb_advice *advice) {
+    size_t offset;
+    const char *key = member->string;
+    tb_guess guess = {.word = key};
     if (s->report->problems.count < TB_MAX_PROBLEMS) tb_field_offer_names(fields, &guess);
-    if (tb_same_word(guess.word, "type") && tb_field_find(fields, "kind", &offset))
-        guess.best = "kind";
-    bool misplaced = options && tb_field_find_loosely(options, member->string, &offset);
-    tb_warning_at(s, member, "unknown key \"%.60s\"%s", member->string,
-                  misplaced ? " (it belongs inside \"options\")" : tb_guess_hint(&guess));
+    if (tb_same_word(key, "type") && tb_field_find(fields, "kind", &offset)) guess.best = "kind";
+    for (; advice && advice->text; advice++) {
+        if (advice->keys ? !tb_field_find_loosely(advice->keys, key, &offset) : !!guess.best)
+            continue;
+        tb_warning_at(s, member, "unknown key \"%.60s\" (%s)", key, advice->text);
+        return;
+    }
+    const tb_field *group = guess.best ? NULL : group_with(fields, key);
+    if (group)
+        tb_warning_at(s, member, "unknown key \"%.60s\" (it belongs inside \"%s\")", key,
+                      group->name);
+    else
+        tb_warning_at(s, member, "unknown key \"%.60s\"%s", key, tb_guess_hint(&guess));
 }
 
 /* As in [0, 1] for gravity. */
 static bool starts_with_xy(const tb_field *fields) { return strcmp(fields->name, "x") == 0; }
 
 void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields, void *record,
-                    const tb_field *options) {
+                    const tb_advice *advice) {
     if (cJSON_IsArray(object) && object->child && starts_with_xy(fields)) {
         read_vector(s, object, fields, record);
         return;
@@ -220,7 +252,7 @@ void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields
         int earlier = 0;
         while (earlier < count && seen[earlier] != field) earlier++;
         if (!field) {
-            unknown_key(s, member, fields, options);
+            unknown_key(s, member, fields, advice);
             continue;
         }
         bool exact = strcmp(member->string, field->name) == 0;

@@ -15,10 +15,16 @@ bool tb_read_expect(tb_sources *s, const tb_json *value, tb_json_type type,
 /* The first item of the list with that key, if there is one. */
 tb_json *tb_read_list(tb_sources *s, const tb_json *object, const char *key);
 
-/* Reads an object's members into `record`. A key that is unknown here but is one of `options` gets
- * a hint that says so; `options` may be NULL. A "texture" is a path, and is resolved. */
+/* What to say of a key that is in the wrong place. A list of them ends with all zeros. */
+typedef struct tb_advice {
+    const char *text;
+    const tb_field *keys; /* NULL for any key that is like no known one. */
+} tb_advice;
+
+/* Reads an object's members into `record`. `advice` may be NULL. A "texture" is a path, and is
+ * resolved. */
 void tb_read_fields(tb_sources *s, const tb_json *object, const tb_field *fields, void *record,
-                    const tb_field *options);
+                    const tb_advice *advice);
 void tb_read_value(tb_sources *s, const tb_json *value, const tb_field *field, void *place);
 /* One number for both axes, or a point. */
 void tb_read_scale(tb_sources *s, const tb_json *value, tb_vec *scale);

@@ -104,11 +104,14 @@ tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem) {
     return text;
 }
 
+const tb_problem *tb_report_first_error(const tb_report *report) {
+    for (int i = 0; i < report->problems.count; i++)
+        if (report->problems.items[i].severity == TB_ERROR) return &report->problems.items[i];
+    return NULL;
+}
+
 tb_text *tb_report_summarise(const tb_report *report) {
-    for (int i = 0; i < report->problems.count; i++) {
-        const tb_problem *p = &report->problems.items[i];
-        if (p->severity == TB_ERROR)
-            return tb_text_format("%s%s%s", path_of(p), joint_of(p), message_of(p));
-    }
-    return tb_text_format("out of memory");
+    const tb_problem *p = tb_report_first_error(report);
+    return p ? tb_text_format("%s%s%s", path_of(p), joint_of(p), message_of(p))
+             : tb_text_format("out of memory");
 }

@@ -49,5 +49,6 @@ void tb_problem_print(const tb_problem *problem, FILE *to);
 void tb_report_print(const tb_report *report, FILE *to);
 /* What those print, less the last newline: the whole report if there is no `problem`. */
 tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem);
+const tb_problem *tb_report_first_error(const tb_report *report); /* Or NULL. */
 /* The path and the message of its first error. */
 tb_text *tb_report_summarise(const tb_report *report);

@@ -129,6 +129,27 @@ tb_match tb_scope_find(tb_scope *scope, const char *id, unsigned types, bool ope
     return match;
 }
 
+/* The id with those of the instances before it, if it is anywhere under the composite. */
+static const char *find_nested(tb_document *document, const tb_json *composite, const char *id) {
+    char number[TB_NUMBER_SIZE];
+    if (tb_json_attachment(composite)) {
+        const char *inner = find_nested(document, tb_json_attachment(composite), id),
+                   *own = tb_read_id(tb_id_of(composite), number);
+        return inner && own ? tb_document_format(document, "%s/%s", own, inner) : NULL;
+    }
+    for (int type = 0; type < TB_MEMBER_TYPES; type++) {
+        TB_EACH_ITEM (member, tb_json_member(composite, tb_member_keys[type])) {
+            if (tb_json_mark(member)) continue;
+            const char *own = tb_read_id(tb_id_of(member), number),
+                       *found = own && strcmp(own, id) == 0 ? id
+                                : type == TB_COMPOSITE      ? find_nested(document, member, id)
+                                                            : NULL;
+            if (found) return found;
+        }
+    }
+    return NULL;
+}
+
 const char *tb_scope_guess(tb_scope *scope, const char *id) {
     tb_match instance;
     for (const char *rest = id; next_instance(scope, id, &rest, &instance);) {
@@ -139,6 +160,8 @@ const char *tb_scope_guess(tb_scope *scope, const char *id) {
             return tb_document_format(&scope->sources->document, "%s/%s", instance.entry->id,
                                       inner);
     }
+    const char *nested = find_nested(&scope->sources->document, scope->root->json, id);
+    if (nested && nested != id) return nested;
     tb_guess guess = {.word = id};
     for (int i = 0; i < scope->entries.count; i++)
         if (scope->entries.items[i]->id && !tb_entry_removed_by(scope->entries.items[i]) &&

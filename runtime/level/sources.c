@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MOST_FILES = 10000, MOST_BYTES = 4 * TB_MAX_FILE_BYTES };
+enum { MOST_FILES = 10000, MOST_MISSING_FILES = 100, MOST_BYTES = 4 * TB_MAX_FILE_BYTES };
 /* For what prefabs, patches and maps add to the values that were read. */
 #define MOST_MEMORY ((size_t)1 << 30)
 /* The most that a byte of JSON can take once parsed. */
@@ -30,13 +30,26 @@ static void say(tb_sources *s, tb_severity severity, int position, bool on_key,
     problem->on_key = on_key;
 }
 
-#define SAY(severity)                                              \
-    tb_error err;                                                  \
-    va_list arguments;                                             \
-    va_start(arguments, format);                                   \
-    vsnprintf(err.message, sizeof err.message, format, arguments); \
-    va_end(arguments);                                             \
-    say(s, severity, tb_json_position(value), (severity) != TB_ERROR, err.message)
+/* XML has no path to be the subject of a message, so the value's name stands in. */
+__attribute__((format(printf, 4, 0))) static void say_about(tb_sources *s, tb_severity severity,
+                                                            const tb_json *value,
+                                                            const char *format, va_list arguments) {
+    tb_error err, named;
+    vsnprintf(err.message, sizeof err.message, format, arguments);
+    const char *key = value && s->files.count && !tb_source_of(s, value)->plain &&
+                              strncmp(err.message, "must ", 5) == 0
+                          ? tb_json_look(value).key
+                          : NULL;
+    if (key) tb_error_set(&named, "\"%.60s\" %.440s", key, err.message);
+    say(s, severity, tb_json_position(value), severity != TB_ERROR,
+        key ? named.message : err.message);
+}
+
+#define SAY(severity)                                 \
+    va_list arguments;                                \
+    va_start(arguments, format);                      \
+    say_about(s, severity, value, format, arguments); \
+    va_end(arguments)
 
 void tb_error_at(tb_sources *s, const tb_json *value, const char *format, ...) { SAY(TB_ERROR); }
 
@@ -49,11 +62,6 @@ void tb_note_at(tb_sources *s, const tb_json *value, const char *format, ...) { 
 void tb_stop_at(tb_sources *s, const tb_json *value, const char *format, ...) {
     SAY(TB_ERROR);
     s->stopped = true;
-}
-
-bool tb_sources_have_memory(tb_sources *s, bool ok) {
-    if (!ok) tb_stop_at(s, NULL, "out of memory");
-    return ok;
 }
 
 static int end_of(const tb_sources *s) {
@@ -122,7 +130,12 @@ tb_json *tb_sources_read(tb_sources *s, tb_source about) {
     tb_error err;
     tb_text *bytes = about.mod ? s->reader->read_overlay(s->reader, about.mod, about.path, &err)
                                : s->reader->read(s->reader, about.path, &err);
-    if (!bytes) return refuse(s, &about, err.message), NULL;
+    if (!bytes) {
+        refuse(s, &about, err.message);
+        /* Each has cost a look through its folder for a likelier name. */
+        if (++s->missing_files == MOST_MISSING_FILES) s->stopped = true;
+        return NULL;
+    }
     tb_json *root = tb_sources_parse(s, about, bytes);
     tb_text_release(bytes);
     return root;
@@ -161,11 +174,12 @@ const char *tb_sources_resolve(tb_sources *s, const tb_json *value) {
 const char *tb_sources_resolve_image(tb_sources *s, const tb_json *value) {
     const char *path = tb_sources_resolve(s, value);
     if (!path || !s->seek_images) return path;
-    uint64_t key = tb_hash_bytes(TB_HASH_START, path, strlen(path));
+    uint64_t key = tb_key_of(path);
     if (!tb_map_get(&s->sought, key) && tb_map_set(&s->sought, key, 1) &&
         s->reader->kind(s->reader, path) != TB_FILE) {
-        tb_error err;
-        tb_reader_explain_missing(s->reader, path, &err);
+        tb_error err = {"no such file"};
+        if (tb_sources_may_guess(s)) tb_reader_explain_missing(s->reader, path, &err);
+        s->missing_images++;
         tb_warning_at(s, value, "the image %.200s will be a placeholder: %.200s", path,
                       err.message);
     }

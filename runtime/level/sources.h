@@ -10,6 +10,13 @@
 #include "level/json_edit.h"
 #include "level/report.h"
 
+#include <string.h>
+
+/* For a tb_map. */
+static inline uint64_t tb_key_of(const char *string) {
+    return tb_hash_bytes(TB_HASH_START, string, strlen(string));
+}
+
 typedef struct tb_source {
     const char *path;      /* From the reader's root; empty for a text that is in no file. */
     const char *shown;     /* In messages. */
@@ -34,6 +41,7 @@ typedef struct tb_sources {
     int first_problem;
     bool seek_images; /* Warn of those that are missing. */
     tb_map sought;
+    int missing_images, missing_files;
 } tb_sources;
 
 tb_sources tb_sources_start(const tb_reader *reader, tb_report *report);
@@ -68,7 +76,15 @@ void tb_note_at(tb_sources *sources, const tb_json *value, const char *format,
 void tb_stop_at(tb_sources *sources, const tb_json *value, const char *format,
                 ...) TB_ABOUT_A_VALUE;
 /* Passes `ok` on, and stops if it is false. */
-bool tb_sources_have_memory(tb_sources *sources, bool ok);
+static inline bool tb_sources_have_memory(tb_sources *sources, bool ok) {
+    if (!ok) tb_stop_at(sources, NULL, "out of memory");
+    return ok;
+}
+/* A guess at what was meant looks through every id or file, so only the first problems get one. */
+static inline bool tb_sources_may_guess(const tb_sources *sources) {
+    enum { MOST_GUESSES = 10 };
+    return sources->mistakes < MOST_GUESSES && sources->missing_images < MOST_GUESSES;
+}
 /* False once stopped, or once the document has failed or grown beyond its limit. */
 bool tb_sources_go_on(tb_sources *sources, const tb_json *value);
 

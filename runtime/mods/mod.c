@@ -3,6 +3,7 @@
 #include "level/level.h"
 
 #include <string.h>
+#include <strings.h>
 
 static void complain(tb_mod *mod, const char *path, const char *message) {
     char shown[TB_PATH_SIZE];
@@ -10,12 +11,27 @@ static void complain(tb_mod *mod, const char *path, const char *message) {
                    tb_reader_describe(&mod->package.reader, NULL, path, shown), "%s", message);
 }
 
+#define HIDDEN_ENDING "; your editor may have added an ending that the file manager hides"
+
+static bool has_manifest(const tb_reader *mod, tb_error *err) {
+    if (mod->kind(mod, TB_MANIFEST)) return true;
+    tb_paths names = tb_paths_in(mod, "");
+    tb_error_set(err, "it has no " TB_MANIFEST);
+    TB_EACH_PATH (name, &names)
+        if (strncasecmp(name, TB_MANIFEST, strlen(TB_MANIFEST)) == 0)
+            tb_error_set(err, "rename its %.100s to " TB_MANIFEST "%s", name,
+                         name[strlen(TB_MANIFEST)] ? HIDDEN_ENDING : "");
+    tb_paths_release(&names);
+    return false;
+}
+
 tb_mod *tb_mod_open(const tb_package *outer, const char *path) {
     tb_mod *mod = tb_alloc(sizeof *mod);
     if (!mod) return NULL;
     mod->manifest = TB_NO_MANIFEST;
     tb_error err;
-    if (tb_package_open(&mod->package, outer, path, TB_MANIFEST, &err))
+    if (tb_package_open(&mod->package, outer, path, TB_MANIFEST, &err) &&
+        has_manifest(&mod->package.reader, &err))
         mod->manifest = tb_manifest_read(&mod->package.reader, &mod->problems);
     else
         complain(mod, "", err.message);
@@ -32,6 +48,52 @@ tb_mod *tb_mod_open(const tb_package *outer, const char *path) {
     return mod;
 }
 
+static bool holds_patch(const tb_reader *mod, const char *path) {
+    tb_report ignored = {0};
+    tb_content content = tb_level_recognise(mod, path, &ignored);
+    tb_report_release(&ignored);
+    return content == TB_CONTENT_PATCH;
+}
+
+/* Whether the file was meant as a patch, but the loader would never ask for that name. */
+static bool is_misnamed_patch(const tb_reader *mod, const char *path, tb_error *err) {
+    static const struct {
+        const char *ending, *cause;
+        bool is_doubtful; /* It could be a file of the game's own kind. */
+    } slips[] = {
+        {TB_PATCH_ENDING ".txt", HIDDEN_ENDING},
+        {TB_PATCH_ENDING ".json", HIDDEN_ENDING},
+        {".json" TB_PATCH_ENDING, ""},
+        {".tmj" TB_PATCH_ENDING, ""},
+        {".tmx" TB_PATCH_ENDING, ""},
+        {TB_PATCH_ENDING, ", in small letters"},
+        {".patch.txt", HIDDEN_ENDING, true},
+        {".patch", "", true},
+    };
+    const char *name = tb_path_name(path);
+    for (int i = 0; i < TB_COUNT_OF(slips); i++) {
+        if (!tb_path_has_extension(name, slips[i].ending)) continue;
+        int stem = (int)(strlen(name) - strlen(slips[i].ending));
+        tb_error_set(err, "rename this patch to %.*s" TB_PATCH_ENDING "%s", tb_mini(stem, 200),
+                     name, slips[i].cause);
+        return strcmp(name + stem, TB_PATCH_ENDING) != 0 &&
+               (!slips[i].is_doubtful || holds_patch(mod, path));
+    }
+    return false;
+}
+
+static void examine_data(tb_mod *mod, const char *path) {
+    const tb_reader *reader = &mod->package.reader;
+    char shown[TB_PATH_SIZE];
+    tb_content content = tb_level_recognise(reader, path, &mod->problems);
+    if (tb_path_has_extension(path, TB_PATCH_ENDING)) return;
+    if (content == TB_CONTENT_LEVEL && tb_level_has_extension(path))
+        tb_paths_add(&mod->levels, path);
+    if (content == TB_CONTENT_PATCH)
+        tb_report_file(&mod->problems, TB_WARNING, tb_reader_describe(reader, NULL, path, shown),
+                       "this looks like a patch, but its name does not end in " TB_PATCH_ENDING);
+}
+
 static void examine_file(tb_mod *mod, const char *path, tb_asset_check *check_asset) {
     static const char *const tiled[] = {".tsj", ".tsx", ".tj", ".tx"};
     const tb_reader *reader = &mod->package.reader;
@@ -41,10 +103,11 @@ static void examine_file(tb_mod *mod, const char *path, tb_asset_check *check_as
         is_data = is_data || tb_path_has_extension(path, tiled[i]);
     if (tb_path_has_extension(path, ".lua")) {
         complain(mod, path, "a mod is data, and may not hold Lua files");
-    } else if (is_data) {
-        tb_level_recognise(reader, path, &mod->problems);
-    } else if (!check_asset(reader, path, &err)) {
+    } else if (is_misnamed_patch(reader, path, &err) ||
+               (!is_data && !check_asset(reader, path, &err))) {
         complain(mod, path, err.message);
+    } else if (is_data) {
+        examine_data(mod, path);
     }
     tb_paths_add(&mod->files, path);
 }
@@ -60,7 +123,7 @@ void tb_mod_examine(tb_mod *mod, tb_asset_check *check_asset) {
     } else {
         complain(mod, "", err.message);
     }
-    if (mod->files.failed) complain(mod, "", "out of memory");
+    if (mod->files.failed || mod->levels.failed) complain(mod, "", "out of memory");
     tb_paths_release(&all);
 }
 
@@ -68,6 +131,7 @@ void tb_mod_close(tb_mod *mod) {
     tb_package_close(&mod->package);
     tb_fields_release(tb_manifest_fields, &mod->manifest);
     tb_paths_release(&mod->files);
+    tb_paths_release(&mod->levels);
     tb_report_release(&mod->problems);
     tb_text_release(mod->reason);
     tb_free(mod);

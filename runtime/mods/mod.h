@@ -9,10 +9,12 @@ typedef struct tb_mod {
     tb_package package;
     tb_manifest manifest;
     tb_paths files;     /* That lie over the game's. */
+    tb_paths levels;    /* Those of them that are levels or maps. */
     tb_report problems; /* In the mod alone, whatever game it is for. */
     bool examined;
 
     bool wanted, active;
+    bool chosen;     /* Switched on or off during this run. */
     tb_text *reason; /* Why it is wanted but not active. */
 } tb_mod;
 

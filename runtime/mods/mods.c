@@ -1,14 +1,12 @@
-/* Which mods apply, and in what order.
- *
- * A mod is broken if, with it, a level no longer loads. That is found out at the start, by loading
- * them all, so that a mod is never half applied. If one fails, the mods are tried one by one. */
+/* Which mods apply, and in what order. They are tried all at once, and if that fails, one by one.
+ */
 #include "mods/mods.h"
 
 #include "level/level.h"
+#include "mods/trial.h"
 
+#include <ctype.h>
 #include <string.h>
-
-enum { DEEPEST_FOLDER = 8, MOST_ENTRIES = 20000 };
 
 #define EACH_NAME(name, names)                               \
     for (const char *name = (names) ? (names)->chars : NULL; \
@@ -50,77 +48,6 @@ bool tb_mods_add(tb_mods *mods, tb_mod *mod) {
     return ok;
 }
 
-/* ---- Levels ---- */
-
-static void find_levels(const tb_reader *reader, const char *folder, int depth, int *budget,
-                        tb_paths *levels, tb_report *report) {
-    tb_paths names = tb_paths_in(reader, folder);
-    char path[TB_PATH_SIZE];
-    TB_EACH_PATH (name, &names) {
-        if (--*budget < 0 || name[0] == '.' || !tb_path_join(folder, name, path) ||
-            strcmp(path, TB_MODS_FOLDER) == 0 || strcmp(path, "tests") == 0)
-            continue;
-        tb_file_kind kind = reader->kind(reader, path);
-        if (kind == TB_FOLDER && depth < DEEPEST_FOLDER)
-            find_levels(reader, path, depth + 1, budget, levels, report);
-        if (kind == TB_FILE && tb_level_has_extension(path) &&
-            !tb_path_has_extension(path, TB_PATCH_ENDING) &&
-            tb_level_recognise(reader, path, report))
-            tb_paths_add(levels, path);
-    }
-    tb_paths_release(&names);
-}
-
-void tb_find_levels(const tb_reader *reader, tb_paths *levels, tb_report *report) {
-    find_levels(reader, "", 0, &(int){MOST_ENTRIES}, levels, report);
-}
-
-static bool loads(const tb_reader *reader, const char *path, tb_report *report) {
-    tb_composite *level = tb_level_load(&(tb_level_request){reader, path}, &(tb_ids){0}, report);
-    tb_release(level);
-    return level;
-}
-
-/* A level that fails without mods is the game's own affair. */
-static bool survives(tb_mods *mods, const char *path, tb_report *report) {
-    tb_reader reader = tb_mods_reader(mods);
-    if (reader.kind(&reader, path) != TB_FILE) return true;
-    tb_report without = {0};
-    bool ok = loads(&reader, path, report) || (mods->game.kind(&mods->game, path) == TB_FILE &&
-                                               !loads(&mods->game, path, &without));
-    tb_report_release(&without);
-    if (ok) tb_report_release(report);
-    return ok;
-}
-
-/* Tries the active mods. `levels` gains those that they add or patch. */
-static bool all_survive(tb_mods *mods, tb_paths *levels, tb_report *report) {
-    tb_reader reader = tb_mods_reader(mods);
-    char target[TB_PATH_SIZE], shown[TB_PATH_SIZE];
-    for (int i = 0; i < mods->active.count; i++) {
-        const tb_mod *mod = mods->active.items[i];
-        TB_EACH_PATH (path, &mod->files) {
-            if (!tb_level_patched_by(&reader, path, target)) {
-                if (tb_level_has_extension(path) &&
-                    tb_level_recognise(&mod->package.reader, path, report))
-                    tb_paths_add(levels, path);
-            } else if (reader.kind(&reader, target) == TB_FILE) {
-                tb_paths_add(levels, target);
-            } else {
-                tb_error err;
-                tb_reader_explain_missing(&reader, target, &err);
-                tb_report_file(
-                    report, TB_ERROR, tb_reader_describe(&reader, &mod->overlay, path, shown),
-                    "this is a patch for %.200s, but the game has %.200s", target, err.message);
-                return false;
-            }
-        }
-    }
-    TB_EACH_PATH (path, levels)
-        if (!survives(mods, path, report)) return false;
-    return true;
-}
-
 /* ---- Order ---- */
 
 static bool is_waiting(const tb_mod *mod) { return mod->wanted && !mod->active && !mod->reason; }
@@ -140,14 +67,28 @@ static void skip(tb_mod *mod, tb_text *reason) {
     mod->reason = reason ? reason : tb_text_retain(mod->manifest.name);
 }
 
+/* For the report's first error, with the name of its file. */
+static void skip_for(tb_mod *mod, const tb_report *report) {
+    const tb_problem *first = tb_report_first_error(report);
+    tb_text *reason = tb_report_summarise(report);
+    if (reason && first && first->file && strcmp(first->file->chars, mod->overlay.location) != 0)
+        tb_text_replace(&reason,
+                        tb_text_format("%s: %s", tb_path_name(first->file->chars), reason->chars));
+    skip(mod, reason);
+}
+
 static bool lacks_requirement(const tb_mods *mods, tb_mod *mod) {
     EACH_NAME (name, mod->manifest.requires) {
         const tb_mod *other = tb_mods_find(mods, name);
         if (other && (other->active || other == mod)) continue;
-        skip(mod, tb_text_format("it requires the mod \"%s\", which is %s", name,
+        tb_guess guess = {.word = name};
+        for (int i = 0; i < mods->all.count && !other; i++)
+            if (mods->all.items[i] != mod) tb_guess_offer(&guess, mods->all.items[i]->overlay.name);
+        skip(mod, tb_text_format("it requires the mod \"%s\", which is %s%s", name,
                                  !other          ? "not installed"
                                  : other->wanted ? "skipped"
-                                                 : "switched off"));
+                                                 : "switched off",
+                                 tb_guess_hint(&guess)));
         return true;
     }
     return false;
@@ -174,15 +115,14 @@ static void break_cycle(const tb_mods *mods, tb_mod *waiting) {
                                  awaited_by(mods, waiting)->overlay.name));
 }
 
-/* With `levels`, each mod is tried as it is added. */
-static void order(tb_mods *mods, tb_paths *levels, FILE *log) {
+/* With a trial, each mod is tried as it is added. */
+static void order(tb_mods *mods, tb_trial *trial, FILE *log) {
     mods->active.count = 0;
     for (int i = 0; i < mods->all.count; i++) {
         tb_mod *mod = mods->all.items[i];
         mod->active = false;
         tb_text_drop(&mod->reason);
-        if (mod->wanted && tb_report_failed(&mod->problems))
-            skip(mod, tb_report_summarise(&mod->problems));
+        if (mod->wanted && tb_report_failed(&mod->problems)) skip_for(mod, &mod->problems);
     }
     for (tb_mod *mod; (mod = first_waiting(mods, false));) {
         if (!first_waiting(mods, true)) {
@@ -193,15 +133,17 @@ static void order(tb_mods *mods, tb_paths *levels, FILE *log) {
         if (lacks_requirement(mods, mod)) continue;
         activate(mods, mod);
         tb_report report = {0};
-        if (levels && !all_survive(mods, levels, &report)) {
+        if (trial && !tb_trial_run(trial, mod->overlay.rank, &report)) {
             tb_report_print(&report, log);
-            skip(mod, tb_report_summarise(&report));
+            skip_for(mod, &report);
             mod->active = false;
             mods->active.count--;
         }
         tb_report_release(&report);
     }
 }
+
+/* ---- Files that do less than they seem to ---- */
 
 static void note_clashes(tb_mods *mods, const tb_mod *mod, FILE *log) {
     tb_reader reader = tb_mods_reader(mods);
@@ -221,6 +163,47 @@ static void note_clashes(tb_mods *mods, const tb_mod *mod, FILE *log) {
     tb_report_release(&notes);
 }
 
+static uint64_t key_in_any_case(const char *path) {
+    uint64_t key = TB_HASH_START;
+    for (; *path; path++)
+        key = tb_hash_bytes(key, &(int){tolower((unsigned char)*path)}, sizeof(int));
+    return key;
+}
+
+/* On Windows and macOS, where many mods are made, these would be the game's files. */
+static void note_letter_cases(const tb_mods *mods, const tb_paths *game_files, FILE *log) {
+    tb_map places = {0};
+    tb_report notes = {0};
+    char shown[TB_PATH_SIZE];
+    for (int i = 0; i < game_files->list.count; i++)
+        tb_map_set(&places, key_in_any_case(game_files->list.items[i]->chars), i + 1);
+    for (int i = 0; i < mods->active.count; i++) {
+        const tb_mod *mod = mods->active.items[i];
+        TB_EACH_PATH (path, &mod->files) {
+            int place = tb_map_get(&places, key_in_any_case(path));
+            if (place && !tb_paths_have(game_files, path))
+                tb_report_file(
+                    &notes, TB_WARNING, tb_reader_describe(&mods->game, &mod->overlay, path, shown),
+                    "this does not replace %.200s: the letter case differs, and it matters",
+                    game_files->list.items[place - 1]->chars);
+        }
+    }
+    tb_report_print(&notes, log);
+    tb_report_release(&notes);
+    tb_map_release(&places);
+}
+
+/* ---- The whole ---- */
+
+static void try_active(tb_mods *mods, FILE *log) {
+    tb_trial trial = tb_trial_start(mods);
+    tb_report report = {0};
+    if (!tb_trial_run(&trial, 0, &report)) order(mods, &trial, log);
+    note_letter_cases(mods, &trial.game_files, log);
+    tb_report_release(&report);
+    tb_trial_release(&trial);
+}
+
 int tb_mods_arrange(tb_mods *mods, FILE *log) {
     for (int i = 0; i < mods->all.count; i++) {
         if (!mods->all.items[i]->wanted) continue;
@@ -228,15 +211,9 @@ int tb_mods_arrange(tb_mods *mods, FILE *log) {
         tb_report_print(&mods->all.items[i]->problems, log);
     }
     order(mods, NULL, log);
-    tb_paths levels = {0};
-    tb_report report = {0};
-    if (mods->active.count && mods->is_whole_game) tb_find_levels(&mods->game, &levels, &report);
-    if (mods->active.count && mods->level) tb_paths_add(&levels, mods->level);
-    tb_report_release(&report);
-    if (!all_survive(mods, &levels, &report)) order(mods, &levels, log);
-    tb_report_release(&report);
-    tb_paths_release(&levels);
+    if (mods->active.count) try_active(mods, log);
 
+    tb_report report = {0};
     for (int i = 0; i < mods->all.count; i++) {
         const tb_mod *mod = mods->all.items[i];
         if (mod->active) note_clashes(mods, mod, log);

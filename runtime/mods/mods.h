@@ -2,8 +2,7 @@
 #pragma once
 
 #include "mods/mod.h"
-
-#define TB_MODS_FOLDER "mods"
+#include "mods/survey.h"
 
 typedef TB_ARRAY(tb_mod *) tb_mod_list;
 
@@ -31,6 +30,3 @@ void tb_mods_put_last(tb_mods *mods, const tb_mod *mod);
 int tb_mods_arrange(tb_mods *mods, FILE *log);
 
 tb_reader tb_mods_reader(tb_mods *mods);
-/* Adds the path of each file that seems to be a level or a map, outside the folders of mods and
- * tests. Faults of syntax go in the report. */
-void tb_find_levels(const tb_reader *reader, tb_paths *levels, tb_report *report);

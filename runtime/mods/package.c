@@ -122,8 +122,11 @@ static bool mount(tb_package *package, const char *path, tb_error *err) {
     return false;
 }
 
-/* Finder and version control leave these about. */
-static bool is_hidden(const char *name) { return name[0] == '.' || strcmp(name, "__MACOSX") == 0; }
+/* File managers and version control leave these about. */
+static bool is_hidden(const char *name) {
+    return name[0] == '.' || strcmp(name, "__MACOSX") == 0 || tb_same_word(name, "Thumbs.db") ||
+           tb_same_word(name, "desktop.ini");
+}
 
 static void descend(tb_package *package, const char *marker) {
     tb_reader *reader = &package->reader;

@@ -5,10 +5,10 @@
 #include "core/paths.h"
 
 typedef struct tb_package {
-    tb_reader
-        reader; /* It points into the package, which must stay where it is. It cannot write. */
-    tb_text
-        *mounted;   /* The name that PhysicsFS knows it by; NULL for a folder in another package. */
+    /* It points into the package, which must stay where it is. It cannot write. */
+    tb_reader reader;
+    /* The name that PhysicsFS knows it by; NULL for a folder in another package. */
+    tb_text *mounted;
     tb_text *bytes; /* Of a zip that is in another package. */
     char prefix[TB_PATH_SIZE];
 } tb_package;

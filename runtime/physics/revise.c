@@ -69,15 +69,18 @@ uint64_t tb_object_fingerprint(const tb_object *object) {
 /* A body that is jointed to others is shifted by the edit from wherever it has got to. Sending it
  * back alone to its place in the file would tear its assembly apart. */
 static void revise_motion(tb_body *live, const tb_motion *before, const tb_motion *after,
-                          const tb_motion *source) {
+                          const tb_motion *source, tb_placement placement) {
     tb_pose pose = live->motion->pose;
-    tb_vec shift = tb_sub(after->pose.position, before->pose.position);
+    tb_vec shift =
+        tb_turn_by(tb_stretch(tb_sub(after->pose.position, before->pose.position), placement.scale),
+                   placement.pose.angle);
+    double turn = after->pose.angle - before->pose.angle;
     if (live->grips && tb_body_is_loose(live)) {
         pose = (tb_pose){tb_add(pose.position, shift),
-                         pose.angle + after->pose.angle - before->pose.angle};
+                         pose.angle + (placement.scale.x * placement.scale.y < 0 ? -turn : turn)};
     } else {
         if (shift.x != 0 || shift.y != 0) pose.position = source->pose.position;
-        if (after->pose.angle != before->pose.angle) pose.angle = source->pose.angle;
+        if (turn != 0) pose.angle = source->pose.angle;
     }
     if (tb_check_place(pose.position, &(tb_error){0})) tb_body_set_pose(live, pose);
     tb_body_set_velocity(live,
@@ -87,7 +90,7 @@ static void revise_motion(tb_body *live, const tb_motion *before, const tb_motio
 }
 
 static bool revise_body(tb_body *live, const tb_body *before, const tb_body *after, tb_body *source,
-                        tb_error *err) {
+                        tb_placement placement, tb_error *err) {
     if (live->whole) return true; /* The game has made it a part of another. */
     tb_body_options now = options_of(live), old = options_of(before), new = options_of(after),
                     from = options_of(source);
@@ -102,7 +105,7 @@ static bool revise_body(tb_body *live, const tb_body *before, const tb_body *aft
               tb_body_configure(live, &now.settings, err) &&
               tb_body_set_render(live, &now.render, err);
     tb_fields_release(tb_body_option_fields, &now);
-    if (ok) revise_motion(live, before->motion, after->motion, source->motion);
+    if (ok) revise_motion(live, before->motion, after->motion, source->motion, placement);
     return ok;
 }
 
@@ -158,11 +161,11 @@ static void revise_composite(tb_composite *live, const tb_composite *before,
 }
 
 bool tb_object_revise(tb_object *live, const tb_object *before, const tb_object *after,
-                      tb_object *source, bool new_ends, tb_error *err) {
+                      tb_object *source, bool new_ends, tb_placement placement, tb_error *err) {
     tb_fields_revise(tb_names_fields, &live->names, &before->names, &after->names, &source->names);
     if (live->type == TB_BODY)
         return revise_body((tb_body *)live, (const tb_body *)before, (const tb_body *)after,
-                           (tb_body *)source, err);
+                           (tb_body *)source, placement, err);
     if (live->type == TB_CONSTRAINT)
         revise_constraint((tb_constraint *)live, (const tb_constraint *)before,
                           (const tb_constraint *)after, (const tb_constraint *)source, new_ends);

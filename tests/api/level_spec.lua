@@ -105,7 +105,8 @@ describe("a level", function()
 
   it("says what is wrong with its syntax", function()
     for text, message in pairs({
-      [""] = "1:1: error: the text ends where a value should be",
+      [""] = "1:1: error: this is empty",
+      ['{"a":'] = "1:6: error: the text ends where a value should be",
       ['{"a": 1,,}'] = "1:9: error: expected a key in double quotes, found ,",
       ['{"a": [1\n}'] = "2:1: error: the [ on line 1 needs its ] before this }",
       ['{"a": True}'] = "write true in small letters",

@@ -226,6 +226,27 @@ describe("a Tiled map", function()
     assert.equal(saved(level), saved(Level.load(H.fixture("map.tmj"))))
   end)
 
+  it("gives an object its tile's class only if it has none", function()
+    local level = objects({ { id = 1, gid = 1, x = 0, y = 0 }, { id = 2, gid = 1, x = 0, y = 0, type = "ice" } })
+    assert.same({ { "slope" }, { "ice" } }, { level:get(1).tags, level:get(2).tags })
+  end)
+
+  it("reaches into a point with a dot, passes over an unset colour, and doubts a misspelt option", function()
+    local body
+    local properties = {
+      property("isStatic", false),
+      property("velocity.x", 2),
+      { name = "render.fillStyle", type = "color", value = "" },
+      property("render.opacty", 0.5),
+    }
+    local warnings = H.warnings(
+      function() body = objects({ { id = 1, x = 0, y = 0, width = 9, height = 9, properties = properties } }):get(1) end
+    )
+    H.nearPoint(2, 0, body.velocity)
+    assert.same({ ["render.opacty"] = 0.5 }, body.data)
+    H.contains(table.concat(warnings), 'render has no option "opacty" (did you mean "opacity"?)')
+  end)
+
   it("says what is wrong, and where", function()
     local function refuses(map, ...)
       H.fails(function() Level.parse(type(map) == "table" and json.encode(map) or map, "m") end, ...)
@@ -236,7 +257,7 @@ describe("a Tiled map", function()
     refuses(mapOf({ tiles({ 99, 0, 0, 0, 0, 0 }) }), "layers[0]: no tileset has the tile 99")
     refuses(mapOf({}, { tilesets = { { firstgid = 1, source = "gone.tsx" } } }), "cannot use gone.tsx: no such file")
     refuses(mapOf({ tiles({}, { width = 100000, height = 100000 }) }), "at most 16777216 cells")
-    refuses('<map tilewidth="8" tileheight="8">\n <layer width="x"/></map>', "m:2:2: error:", 'got the string "x"')
+    refuses('<map tilewidth="8" tileheight="8">\n <layer width="x"/></map>', "m:2:2: error:", '"width" must be')
     refuses("<map>\n<layer></map>", "m:2:", "mismatched tag")
     refuses('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "DOCTYPE")
     refuses("<tileset/>", "this file is a tileset")

@@ -42,6 +42,36 @@ describe("reloading a level", function()
   end
 
   case(
+    "follows where the game has put a level, even one with a backdrop",
+    [[start({ scenery = { layer = -1 }, bodies = { ball("a", 0), ball("b", 100) },
+      constraints = { { bodyA = "a", bodyB = "b" } } })
+    level:rotate(math.pi / 2, { 0, 0 })
+    level:translate({ 500, 0 })
+    file.bodies[2].x, file.bodies[3] = 130, ball("c", 200)
+    reload()
+    local function place(id) return ("%.0f %.0f"):format(level:get(id).x, level:get(id).y) end
+    equal("500 130", place("b"))
+    equal("500 200", place("c"))]]
+  )
+
+  case(
+    "gives a new prefab no collision group that another level has",
+    [[write("part.json", { bodies = { ball("a", 0, { collisionFilter = { group = -1 } }) } })
+    start({ composites = { { id = "p", prefab = "part.json" } } })
+    local function group(of, id) return of:get(id .. "/a").collisionFilter.group end
+    local other, before = Level.load("level.json"), group(level, "p")
+    reload()
+    equal(before, group(level, "p"))
+    file.composites[2] = { id = "q", prefab = "part.json" }
+    reload()
+    local seen = {}
+    for _, one in ipairs({ group(level, "p"), group(level, "q"), group(other, "p"), group(other, "q") }) do
+      assert(not seen[one], "a group is shared")
+      seen[one] = true
+    end]]
+  )
+
+  case(
     "changes only the fields that were edited, in the same objects",
     [[start({ bodies = { ball("a", 0, { data = { hp = 3, name = "x" } }), ball("b", 100) } })
     local a, b = level:get("a"), level:get("b")

@@ -130,6 +130,24 @@ describe("mods", function()
     },
     ["a prefab that breaks a level"] = { { ["car.json"] = { bodies = {} } }, 'no body has the id "car/wheelLeft"' },
     ["a patch for no file"] = { { ["levels/on.patch.json"] = "{}" }, 'did you mean "one.json"' },
+    ["a patch in the wrong folder"] = { { ["one.patch.json"] = "{}" }, "the game's, which has levels/one.json" },
+    ["a patch that Notepad named"] = { { ["car.patch.json.txt"] = "{}" }, "rename this patch to car.patch.json; your" },
+    ["a patch named in capitals"] = { { ["car.Patch.JSON"] = "{}" }, "car.patch.json, in small letters" },
+    ["a patch with two extensions"] = { { ["car.json.patch.json"] = "{}" }, "rename this patch to car.patch.json" },
+    ["a patch with half its ending"] = { { ["car.patch"] = '{"set": {}}' }, "rename this patch to car.patch.json" },
+    ["a patch in place of its level"] = { { ["car.json"] = '{"set": {}}' }, "in a mod, name it car.patch.json" },
+    ["a patch for what is no level"] = {
+      { ["rules.json"] = '{"lives": 3}', ["rules.patch.json"] = '{"set": {"/": {"lives": 9}}}' },
+      "only a level or a map can be patched",
+    },
+    ["an empty file"] = { { ["mod.json"] = "" }, "skipped: mod.json: this is empty" },
+    ["a map's file property that leaves"] = {
+      {
+        ["x.tmx"] = '<map tilewidth="8" tileheight="8"><properties>'
+          .. '<property name="music" type="file" value="../secret.json"/></properties></map>',
+      },
+      "stays inside",
+    },
     ["a broken picture"] = { { ["a.png"] = "no picture" }, "a.png: error" },
     ["a broken sound"] = { { ["a.wav"] = "no sound" }, "a.wav: error" },
     ["Lua"] = { { ["main.lua"] = "os.exit(3)" }, "may not hold Lua" },
@@ -144,6 +162,90 @@ describe("mods", function()
       skipped(case[2])
     end)
   end
+
+  it("are skipped with the remedy for a misnamed mod.json or requirement", function()
+    here:write("game/mods/a/mod.json.txt", "{}")
+    here:write("game/mods/b/README", "")
+    mod("game/mods/base", { enabled = false })
+    mod("game/mods/c", { requires = { "Base" } })
+    skipped("rename its mod.json.txt to mod.json", "it has no mod.json", 'not installed (did you mean "base"?)')
+  end)
+
+  it("say which files do nothing", function()
+    mod("game/mods/a", { name = "x" })
+    mod("game/mods/b", { name = "x" }, { ["Car.json"] = "{}", ["car_patch.json"] = '{"set": {}}' })
+    here:write("game/mods/c.rar", "")
+    H.contains(
+      plays("x 20 3", "game"),
+      "game/mods/a: warning: this is not used: game/mods/b has the same name",
+      "Car.json: warning: this does not replace car.json",
+      "car_patch.json: warning: this looks like a patch",
+      "c.rar: warning: this is not used"
+    )
+  end)
+
+  it("do not clash over what file managers leave, nor mistake a game's own .patch", function()
+    mod("game/mods/a", {}, { ["Thumbs.db"] = "", ["synth.patch"] = "saw" })
+    mod("game/mods/b", {}, { ["Thumbs.db"] = "" })
+    assert.equal("", plays("a,b 20 3", "game"))
+  end)
+
+  it("are each tried on the levels that they reach by way of another mod", function()
+    mod("game/mods/a", {}, { ["levels/one.patch.json"] = "{oops" })
+    mod("game/mods/b", {}, { ["levels/one.patch.json"] = { remove = { "nothing" } } })
+    mod("game/mods/c", {}, {
+      ["part.json"] = { bodies = { { id = "x", type = "marker", x = 0, y = 0 } } },
+      ["levels/one.patch.json"] = {
+        add = { composites = { { id = "p", prefab = "../part.json" } }, constraints = { { bodyA = "p/x" } } },
+      },
+    })
+    mod("game/mods/d", {})
+    mod("game/mods/e", {}, { ["part.json"] = { bodies = { { id = "y", type = "marker", x = 0, y = 0 } } } })
+    mod("game/mods/f", {}, radius(25))
+    H.contains(plays("c,d,f 25 4", "game"), '"b" is skipped', '"e" is skipped')
+  end)
+
+  it("have each warning told once, however many levels it is in", function()
+    mod("game/mods/a", {}, { ["car.patch.json"] = { sett = { a = 1 } } })
+    assert.equal(1, select(2, here:tumble("check", "game").err:gsub("unknown key", "")))
+  end)
+
+  it("are named when the game fails with them", function()
+    here:write("game/main.lua", 'print(tumble.Level.load("car.json"):get("wheelLeft").x)')
+    mod("game/mods/a", {}, { ["car.patch.json"] = { remove = { "wheelLeft" } } })
+    H.contains(here:tumble("game", "--headless", "--steps", "0").err, 'mods were on ("a")', "--no-mods")
+  end)
+
+  it("have levels and patches that open where they are, even while the mod is off", function()
+    local files = radius(25)
+    files["levels/two.json"] = LEVEL
+    mod("game/mods/a", { enabled = false }, files)
+    mod("game/mods/b/unzipped", { enabled = false }, files)
+    for _, path in ipairs({ "a/levels/two.json", "a/car.patch.json", "b/unzipped/levels/two.json" }) do
+      local result = here:tumble("simulate", "game/mods/" .. path, "--steps", "0")
+      assert.equal("", result.err)
+      H.near(math.pi * 625, json.decode(result.out).bodies[2].area, 1e-6)
+      result = here:tumble("game/mods/" .. path, "--headless", "--steps", "1")
+      assert.same({ 0, "" }, { result.status, result.err })
+    end
+    H.contains(here:script('cd game/mods/a && "$TUMBLE" check .').out, "levels/two.json: ok")
+    H.contains(here:tumble("check", "game/levels").out, "game/levels/one.json: ok")
+    H.contains(here:tumble("check", "game/main.lua").out, "game/car.json: ok")
+  end)
+
+  it("are read again as a fresh start would, but for what the game switched", function()
+    mod("game/mods/a", {})
+    mod("game/mods/b", { enabled = false })
+    mod("game/mods/c", {})
+    mod("later", {})
+    here:write("game/main.lua", [[local files = require("tumble.host.files")
+      files.switchMod("c", false, false)
+      os.rename("later", "game/mods/d")
+      os.rename("empty.json", "game/mods/b/mod.json")
+      files.reloadMods() ]] .. MAIN)
+    here:write("empty.json", "{}")
+    plays("a,b,d 20 3", "game")
+  end)
 
   it("are skipped for a cycle, a file that is no zip, or one that unpacks to too much", function()
     mod("game/mods/a", { requires = { "b" } })

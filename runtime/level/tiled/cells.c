@@ -33,7 +33,7 @@ static bool read_csv(const char *text, tb_ints *out, tb_error *err) {
 
 static bool decode_base64(const char *text, bytes *out, tb_error *err) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    if (!TB_RESERVE(*out, (int)strlen(text) + 1)) return TB_NO_MEMORY(err);
+    if (!TB_RESERVE(*out, (int)strlen(text) + 1) || !out->items) return TB_NO_MEMORY(err);
     unsigned held = 0;
     for (int bits = 0; *(text += strspn(text, "= \t\r\n")); text++) {
         const char *digit = strchr(digits, *text);
@@ -47,7 +47,7 @@ static bool decode_base64(const char *text, bytes *out, tb_error *err) {
 /* It never unpacks more than `room`, however much the data would come to. */
 static bool unpack(const char *compression, const bytes *packed, bytes *out, int room,
                    tb_error *err) {
-    if (!TB_RESERVE(*out, room + 1)) return TB_NO_MEMORY(err);
+    if (!TB_RESERVE(*out, room + 1) || !out->items) return TB_NO_MEMORY(err);
     bool ok;
     if (strcmp(compression, "zstd") == 0) {
         size_t size =

@@ -36,7 +36,7 @@ static const tb_json *find_template(tb_translator *t, const tb_json *object) {
         tb_tiled_string(t, object, "template")[0] ? tb_json_member(object, "template") : NULL;
     const char *path = name ? tb_sources_resolve(t->sources, name) : NULL;
     if (!path) return NULL;
-    uint64_t key = tb_hash_bytes(TB_HASH_START, path, strlen(path));
+    uint64_t key = tb_key_of(path);
     int known = tb_map_get(&t->templates, key);
     if (known) return t->found.items[known - 1];
     const tb_json *template = tb_tiled_read(t, name, path);
@@ -125,15 +125,18 @@ static void put_object(tb_translator *t, tb_json *bodies, const tb_json *given, 
     bool is_tile = find_tile_of(t, given, template, &tile),
          is_text = tb_json_member(object, "text");
     tb_properties properties = tb_properties_start(t, &from.properties, given);
-    if (is_tile) tb_properties_take(t, &properties, tile.tileset->json, false);
-    if (is_tile) tb_properties_take(t, &properties, tile.json, true);
-    tb_properties_take(t, &properties, base, true);
-    tb_properties_take(t, &properties, given, true);
+    const tb_json *const owners[] = {is_tile ? tile.tileset->json : NULL,
+                                     is_tile ? tile.json : NULL, base, given};
+    for (int i = 0; i < TB_COUNT_OF(owners); i++) tb_properties_take(t, &properties, owners[i]);
+    tb_properties_tag(t, &properties, owners[0], false);
+    /* It has its template's class, or its tile's, only if it has none of its own. */
+    for (int i = TB_COUNT_OF(owners) - 1; i > 0; i--)
+        if (tb_properties_tag(t, &properties, owners[i], true)) break;
 
     tb_vec size, shift;
     if (is_tile) {
         size = put_tile(t, body, &properties, object, &tile, &shift);
-        tb_properties_take(t, &properties, given, true); /* Over those of the tile's shape too. */
+        tb_properties_take(t, &properties, given); /* Over those of the tile's shape too. */
     } else {
         tb_tiled_put_shape(t, body, properties.options, object, properties.collides && !is_text);
     }

@@ -17,11 +17,14 @@ tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherit
                            inherited ? inherited->collides : -1};
 }
 
-/* As an image's is, a file's path is kept from the game's root. */
+/* As an image's is, a file's path is kept from the game's root. A mod's must stay inside the game.
+ */
 static const char *path_of(tb_translator *t, const tb_json *value) {
     char folder[TB_PATH_SIZE], path[TB_PATH_SIZE];
     const char *given = tb_json_string(value);
-    tb_path_folder(tb_source_of(t->sources, value)->path, folder);
+    const tb_source *source = tb_source_of(t->sources, value);
+    if (source->mod && given[0]) return tb_sources_resolve(t->sources, value);
+    tb_path_folder(source->path, folder);
     return given[0] && tb_path_join(folder, given, path)
                ? tb_document_format(t->document, "%s", path)
                : given;
@@ -49,20 +52,45 @@ static const tb_field *option_of(const tb_field *fields, const char *name) {
     snprintf(word, sizeof word, "%.*s", length < sizeof word ? (int)length : 0, name);
     const tb_field *field = tb_field_find_loosely(fields, word, &offset);
     if (!field || field->kind == TB_FIELD_DATA || field->kind == TB_FIELD_UNUSED) return NULL;
-    return !name[length] ||
-                   (field->kind == TB_FIELD_GROUP && option_of(field->fields, name + length + 1))
-               ? field
-               : NULL;
+    if (!name[length]) return field;
+    const char *rest = name + length + 1;
+    bool fits = field->kind == TB_FIELD_VECTOR
+                    ? tb_same_word(rest, "x") || tb_same_word(rest, "y")
+                    : field->kind == TB_FIELD_GROUP && option_of(field->fields, rest);
+    return fits ? field : NULL;
 }
 
 static void put_option(tb_translator *t, tb_json *options, const tb_field *fields, const char *name,
                        tb_json *value) {
     const tb_field *field = option_of(fields, name);
-    if (strchr(name, '.'))
-        put_option(t, tb_put_group(t, options, field->name), field->fields, strchr(name, '.') + 1,
-                   value);
-    else
+    const char *dot = strchr(name, '.');
+    if (!dot) {
         tb_json_put(options, field->name, value);
+        return;
+    }
+    tb_json *group = tb_put_group(t, options, field->name);
+    if (field->kind == TB_FIELD_GROUP) {
+        put_option(t, group, field->fields, dot + 1, value);
+        return;
+    }
+    if (!tb_json_first(group)) {
+        tb_put_number(t, group, "x", 0);
+        tb_put_number(t, group, "y", 0);
+    }
+    tb_json_put(group, dot + 1, value);
+}
+
+/* A name that begins as "render." does was meant for an option. */
+static void doubt_name(tb_translator *t, const tb_json *property, const char *name) {
+    const char *dot = strchr(name, '.'),
+               *word =
+                   dot ? tb_document_format(t->document, "%.*s", (int)(dot - name), name) : NULL;
+    const tb_field *group = word ? option_of(tb_body_def_fields, word) : NULL;
+    if (!group || group->kind != TB_FIELD_GROUP) return;
+    tb_guess guess = {.word = dot + 1};
+    tb_field_offer_names(group->fields, &guess);
+    tb_warning_at(t->sources, property, "%s has no option \"%.60s\"%s, so this goes in data",
+                  group->name, guess.word, tb_guess_hint(&guess));
 }
 
 static void put_data(tb_json *data, const char *name, tb_json *value) {
@@ -83,7 +111,9 @@ static void take_one(tb_translator *t, tb_properties *p, const tb_json *property
     if (option && (option->kind == TB_FIELD_ID || strcmp(option->name, "position") == 0))
         option = NULL;
     tb_json *value = key ? tb_json_copy(t->document, property) : value_of(t, property, option);
-    if (!value) return;
+    /* Tiled writes a colour or a file that is not set as an empty string. */
+    if (!value || (option && tb_json_string(value) && !tb_json_string(value)[0])) return;
+    if (!option) doubt_name(t, property, name);
     if (tb_same_word(name, "collides")) {
         bool collides = false;
         tb_read_value(t->sources, value, &(tb_field){"collides", .kind = TB_FIELD_BOOL}, &collides);
@@ -97,14 +127,18 @@ static void take_one(tb_translator *t, tb_properties *p, const tb_json *property
         put_option(t, p->options, tb_body_def_fields, name, value);
 }
 
-void tb_properties_take(tb_translator *t, tb_properties *p, const tb_json *owner,
-                        bool type_is_class) {
-    const tb_json *list = tb_json_member(owner, "properties");
+bool tb_properties_tag(tb_translator *t, tb_properties *p, const tb_json *owner,
+                       bool type_is_class) {
     const char *class = tb_tiled_string(t, owner, "class");
     if (!class[0] && type_is_class) class = tb_tiled_string(t, owner, "type");
     TB_EACH_ITEM (tag, p->tags)
-        if (strcmp(tb_json_string(tag), class) == 0) class = "";
+        if (strcmp(tb_json_string(tag), class) == 0) return class[0];
     if (class[0]) tb_put_string(t, p->tags, NULL, class);
+    return class[0];
+}
+
+void tb_properties_take(tb_translator *t, tb_properties *p, const tb_json *owner) {
+    const tb_json *list = tb_json_member(owner, "properties");
     if (tb_json_count(list) > MOST_PROPERTIES)
         tb_error_at(t->sources, list, "must be at most %d properties", MOST_PROPERTIES);
     else

@@ -20,10 +20,10 @@ static figure read_figure(tb_translator *t, const tb_json *object) {
                 {{tb_tiled_number(t, object, "x", 0), tb_tiled_number(t, object, "y", 0)},
                  tb_tiled_number(t, object, "rotation", 0) / 180 * TB_PI},
                 {tb_tiled_number(t, object, "width", 0), tb_tiled_number(t, object, "height", 0)}};
-    if ((f.points = tb_json_member(object, "polygon")))
-        f.kind = tb_json_count(f.points) > 2 ? POLYGON : POLYLINE;
-    else if ((f.points = tb_json_member(object, "polyline")))
-        f.kind = POLYLINE;
+    const tb_json *polygon = tb_json_member(object, "polygon");
+    f.points = polygon ? polygon : tb_json_member(object, "polyline");
+    if (f.points)
+        f.kind = tb_json_count(polygon) > 2 ? POLYGON : POLYLINE;
     else if (tb_tiled_flag(t, object, "point", false) || (f.size.x == 0 && f.size.y == 0))
         f.kind = POINT;
     else if (f.size.x == 0 || f.size.y == 0)
@@ -241,7 +241,8 @@ static tb_vec put_parts(tb_translator *t, tb_json *body, const tb_tile *tile, tb
         tb_json *part = tb_json_append(
             parts, NULL, tb_json_new(t->document, TB_JSON_OBJECT, tb_json_position(object)));
         tb_properties properties = tb_properties_start(t, NULL, object);
-        tb_properties_take(t, &properties, object, true);
+        tb_properties_take(t, &properties, object);
+        tb_properties_tag(t, &properties, object, true);
         if (tb_tiled_string(t, object, "name")[0])
             tb_put_string(t, properties.options, "label", tb_tiled_string(t, object, "name"));
         put_traced(t, part, properties.options, &f, own, true);
@@ -267,7 +268,8 @@ tb_vec tb_tiled_put_tile_shape(tb_translator *t, tb_json *body, tb_properties *p
         tb_json_set_position(body, tb_json_position(object)); /* Where a faulty outline is. */
         put_traced(t, body, properties->options, &f, centre, false);
         tb_json_set_position(body, position);
-        tb_properties_take(t, properties, object, true);
+        tb_properties_take(t, properties, object);
+        tb_properties_tag(t, properties, object, true);
         return centre;
     }
     put_rectangle(t, body, size);

@@ -47,8 +47,10 @@ static stamp make_stamp(stamper *s, uint32_t gid) {
     if (!tb_tiled_find_tile(t, NULL, gid, s->layer, &tile)) return (stamp){0};
     tb_vec centre, size = fit(t, &tile, &centre);
     tb_properties properties = tb_properties_start(t, &s->from->properties, s->layer);
-    tb_properties_take(t, &properties, tile.tileset->json, false);
-    tb_properties_take(t, &properties, tile.json, true);
+    tb_properties_take(t, &properties, tile.tileset->json);
+    tb_properties_tag(t, &properties, tile.tileset->json, false);
+    tb_properties_take(t, &properties, tile.json);
+    tb_properties_tag(t, &properties, tile.json, true);
     if (!s->from->properties.collides ||
         (properties.collides < 0 ? !tb_tiled_has_shapes(&tile) : !properties.collides)) {
         tb_tiled_put_sprite(t, tb_put_new(t, s->tiles, NULL, TB_JSON_OBJECT), &tile, size,

@@ -43,14 +43,15 @@ static tb_inherited inherit(tb_translator *t, const tb_inherited *from, const tb
         from->visible && tb_tiled_flag(t, layer, "visible", true),
         tb_properties_start(t, &from->properties, layer),
     };
-    tb_properties_take(t, &now.properties, layer, false);
+    tb_properties_take(t, &now.properties, layer);
+    tb_properties_tag(t, &now.properties, layer, false);
     return now;
 }
 
 /* Tiled lets layers share a name. */
 static void put_name(tb_translator *t, tb_json *composite, const char *name) {
     if (!name[0]) return;
-    uint64_t key = tb_hash_bytes(TB_HASH_START, name, strlen(name));
+    uint64_t key = tb_key_of(name);
     int count = tb_map_get(&t->layer_names, key) + 1;
     tb_sources_have_memory(t->sources, tb_map_set(&t->layer_names, key, count));
     tb_put_string(t, composite, "id",
@@ -165,7 +166,8 @@ static tb_json *translate(tb_translator *t, const tb_json *map) {
                   tb_tiled_number(t, map, "height", 0) * t->cell_height);
     tb_put_number(t, all.properties.data, "tileWidth", t->cell_width);
     tb_put_number(t, all.properties.data, "tileHeight", t->cell_height);
-    tb_properties_take(t, &all.properties, map, false);
+    tb_properties_take(t, &all.properties, map);
+    tb_properties_tag(t, &all.properties, map, false);
     tb_properties_give(t, &all.properties, level);
     t->pixelated = tb_tiled_flag(t, all.properties.data, "pixelated", true);
     const tb_json *background = tb_json_member(map, "backgroundcolor");

@@ -98,10 +98,12 @@ void tb_put_layer(tb_translator *t, tb_json *to, int layer);
 /* With the options of `inherited`, which may be NULL, and nothing else. */
 tb_properties tb_properties_start(tb_translator *t, const tb_properties *inherited,
                                   const tb_json *owner);
-/* Lays those of `owner` over them, and adds its class to the tags. Most versions of Tiled call an
- * object's or a tile's class its type. */
-void tb_properties_take(tb_translator *t, tb_properties *properties, const tb_json *owner,
-                        bool type_is_class);
+/* Lays those of `owner` over them. */
+void tb_properties_take(tb_translator *t, tb_properties *properties, const tb_json *owner);
+/* Adds the class of `owner` to the tags, and returns whether it has one. Most versions of Tiled
+ * call an object's or a tile's class its type. */
+bool tb_properties_tag(tb_translator *t, tb_properties *properties, const tb_json *owner,
+                       bool type_is_class);
 /* Puts the data and the tags in `to`. */
 void tb_properties_give(tb_translator *t, const tb_properties *properties, tb_json *to);
 
