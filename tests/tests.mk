@@ -53,10 +53,11 @@ fuzz:
 	    TUMBLE_FUZZ=$$target setarch $$(uname -m) -R $(BUILD)/fuzz/level_fuzz $(BUILD)/fuzz/$$target tests/fixtures -dict=$(BUILD)/fuzz/words \
 	    -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=30 -rss_limit_mb=4096 -artifact_prefix=$(BUILD)/fuzz/$$target- || exit 1; done
 
-# The program, with a Lua module that makes allocations fail.
-$(BUILD)/faulty: $(MODULE) $(HOST) $(BUILD)/obj/tests/surface/faults.o
+# The program, with ways to make its allocations fail.
+$(BUILD)/faulty: $(MODULE) $(HOST) $(call objects,tests/surface)
 	@$(SAY) "LINK $@"
-	@$(LINK) $^ -o $@ -Wl,--wrap=luaL_newstate,--wrap=luaL_openlibs $(HOST_LIBS) $(LEVEL_LIBS) -lm
+	@$(LINK) $^ -o $@ -Wl,--wrap=luaL_newstate,--wrap=luaL_openlibs,--wrap=tb_alloc,--wrap=tb_array_grow \
+	    $(HOST_LIBS) $(LEVEL_LIBS) -lm
 
 .PHONY: fuzz-api
 fuzz-api: $(BUILD)/tumble.so

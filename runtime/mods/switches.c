@@ -48,9 +48,13 @@ bool tb_switches_save(const tb_reader *player, const char *name, bool on, tb_err
     tb_write_newline(&w);
     tb_text *text = tb_writer_finish(&w);
     tb_error why;
-    bool ok = (!tb_report_failed(&report) ||
+    tb_text *problem = tb_report_failed(&report) ? tb_report_summarise(&report) : NULL;
+    bool lacks_memory =
+        tb_report_failed(&report) && (!problem || strstr(problem->chars, "out of memory"));
+    tb_text_release(problem);
+    bool ok = (!tb_report_failed(&report) || lacks_memory ||
                TB_FAIL(&why, "is damaged or from a newer tumble; mend it or delete it")) &&
-              (text || TB_FAIL(&why, "cannot be written: out of memory")) &&
+              ((text && !lacks_memory) || TB_FAIL(&why, "cannot be written: out of memory")) &&
               player->write(player, FILE_NAME, text, &why);
     if (!ok) tb_error_set(err, "%.250s/" FILE_NAME " %.240s", player->root, why.message);
     tb_text_release(text);

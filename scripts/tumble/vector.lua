@@ -13,6 +13,9 @@ local Vector = {}
 ---@return tumble.Vector
 local function result(x, y, output)
   if not output then return { x = x, y = y } end
+  if type(output) ~= "table" and type(output) ~= "userdata" then
+    native.raise("Vector: output must be a table, got a " .. type(output))
+  end
   output.x, output.y = x, y
   return output
 end

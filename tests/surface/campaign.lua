@@ -50,8 +50,33 @@ local function starve(kind, variables)
   playground:remove()
 end
 
+-- One process for each place that allocates, until a run has none left to fail at.
+local function failEachSite(command, depth, stride)
+  local playground, problems, site = Playground.create("tests.surface.tour"), "", 0
+  playground:furnish()
+  repeat
+    site = site + stride
+    local result = playground:launch("", ("TUMBLE_FAIL_SITE='%d %d'"):format(site, depth), '"$TUMBLE" ' .. command)
+    local isLast = not result.err:find("an allocation fails here")
+    local isExplained = result.status == 0 or not isLast and result.status == 1 and result.err:find("memory")
+    if not isExplained or result.err:find("Sanitizer") or result.out:find("misleading") then
+      problems = ("%ssite %d: %s%s\n"):format(problems, site, result.out:sub(1, 500), result.err:sub(1, 1500))
+    end
+  until isLast
+  judge(
+    ("failures at %d sites in `%s`"):format(site / stride - 1, command),
+    { err = "" },
+    site > 3 and problems == "",
+    problems
+  )
+  playground:remove()
+end
+
+local isLong = wanted >= 1000000
 fuzz()
+failEachSite(". --headless --watch --threads 1 --steps 6 --screenshot last.png", isLong and 3 or 1, isLong and 1 or 9)
+failEachSite("pack . -o packed", isLong and 3 or 1, 1)
 starve("c")
 starve("lua", "TUMBLE_NO_JIT=1")
-if wanted >= 1000000 then starve("gc", "TUMBLE_NO_JIT=1 TUMBLE_TIMEOUT=3000") end -- It takes minutes.
+if isLong then starve("gc", "TUMBLE_NO_JIT=1 TUMBLE_TIMEOUT=3000") end -- It takes minutes.
 os.exit(failures == 0 and 0 or 1)

@@ -5,6 +5,8 @@
 
 #include <lauxlib.h>
 #include <luajit.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
@@ -52,7 +54,17 @@ static int call(lua_State *L) {
 
 lua_State *__wrap_luaL_newstate(void) { return state = lua_newstate(allocate, NULL); }
 
+/* For a hang. Nothing here is safe in a handler, but the process is ending anyway. */
+static void show_stack(int signal_number) {
+    (void)signal_number;
+    size_t length;
+    const char *stack = luaJIT_profile_dumpstack(state, "lZ < ", 30, &length);
+    fprintf(stderr, "error: stuck in %.*s\n", (int)length, stack);
+    abort();
+}
+
 void __wrap_luaL_openlibs(lua_State *L) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = show_stack}, NULL);
     __real_luaL_openlibs(L);
     if (getenv("TUMBLE_NO_JIT")) luaJIT_setmode(L, 0, LUAJIT_MODE_ENGINE | LUAJIT_MODE_OFF);
     luaL_register(L, "faults", (const luaL_Reg[]){{"call", call}, {0}});

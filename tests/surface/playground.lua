@@ -23,12 +23,18 @@ it("runs the tool", function()
 end)
 ]]
 
--- An abort makes ASan say where a hang is. Older ones cannot start with randomised addresses.
+-- An alarm makes `faulty` say where a hang is. Older sanitizers cannot start with randomised addresses.
 local LAUNCH = [[
 rm -rf run .data && cp -r game run && cd run || exit
 export HOME="$PWD" ASAN_OPTIONS=handle_abort=1:malloc_context_size=8 %s TUMBLE_ARGUMENTS=%s
 fixed_addresses=$(setarch -R true 2>/dev/null && echo setarch -R)
-timeout -s ABRT -k 10 "${TUMBLE_TIMEOUT:-100}" $fixed_addresses %s
+timeout -s ALRM -k 10 "${TUMBLE_TIMEOUT:-100}" $fixed_addresses %s
+]]
+
+local FURNISH = [[
+root=%s; cp -r "$root"/tests/fixtures/* game && mv game/mod-v1 game/mods &&
+cp "$("$root"/scripts/setup.sh font)" game/font.ttf &&
+oggenc -Q game/sound.wav -o game/short.ogg && oggenc -Q long.wav -o game/long.ogg
 ]]
 
 local Playground = {}
@@ -64,6 +70,13 @@ end
 
 -- As a spec under `tumble test`.
 function Playground:test(argument, variables) return self:launch(argument, variables, '"$TUMBLE" test .') end
+
+-- Adds the tests' fixtures, a mod of them, OGG files and a font.
+function Playground:furnish()
+  self.folder:write("long.wav", wave(("\64\192"):rep(8000 * 6)))
+  local result = self.folder:script(FURNISH:format(P.quote(os.getenv("PWD"))))
+  assert(result.status == 0, result.err)
+end
 
 function Playground:remove() self.folder:remove() end
 
