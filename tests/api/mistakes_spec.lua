@@ -3,8 +3,9 @@ local P = require("tests.support.process")
 local tumble = require("tumble")
 local Level, json = tumble.Level, tumble.json
 
-local function ball(more) return tumble.Common.extend({ id = "ball", type = "circle", x = 0, y = 0, radius = 5 }, more) end
-local function instance(more) return tumble.Common.extend({ id = "p", prefab = "outer.json" }, more) end
+local extend = tumble.Common.extend
+local function ball(more) return extend({ id = "ball", type = "circle", x = 0, y = 0, radius = 5 }, more) end
+local function instance(more) return extend({ id = "p", prefab = "outer.json" }, more) end
 local function patched(patch) return { composites = { instance({ patch = patch }) } } end
 
 describe("a common mistake in a level", function()
