@@ -31,17 +31,11 @@ static output *output_of(lua_State *L) {
     return out;
 }
 
-static int push_failure(lua_State *L, const tb_error *err) {
-    lua_pushnil(L);
-    lua_pushstring(L, err->message);
-    return 2;
-}
-
 static int open_device(lua_State *L) {
     output *out = output_of(L);
     tb_error err;
     if (!out->device && !(out->device = tb_device_open(out->mixer, &err)))
-        return push_failure(L, &err);
+        return tb_lua_push_failure(L, err.message);
     return lua_pushboolean(L, true), 1;
 }
 
@@ -70,15 +64,13 @@ static int finish_samples(lua_State *L, const tb_sound *sound) {
     return 2;
 }
 
-static void release_text(tb_text **text) { tb_text_release(*text); }
-
 static int load_sound(lua_State *L) {
     const char *path = tb_lua_check_string(L, 1, "path");
     const tb_reader *reader = &tb_lua_state_of(L)->reader;
     tb_sound **slot = push_samples(L);
     tb_error err;
-    tb_text *file TB_SCOPED(release_text) = reader->read(reader, path, &err);
-    if (!file || !(*slot = tb_sound_decode(file, &err))) return push_failure(L, &err);
+    tb_text *file TB_SCOPED(tb_text_drop) = reader->read(reader, path, &err);
+    if (!file || !(*slot = tb_sound_decode(file, &err))) return tb_lua_push_failure(L, err.message);
     return finish_samples(L, *slot);
 }
 

@@ -7,15 +7,9 @@
 
 static tb_game_files *files_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
-static int push_failure(lua_State *L, const tb_error *err) {
-    lua_pushnil(L);
-    lua_pushstring(L, err->message);
-    return 2;
-}
-
 static int push_outcome(lua_State *L, bool ok, const tb_error *err) {
     lua_pushboolean(L, ok);
-    return ok ? 1 : push_failure(L, err);
+    return ok ? 1 : tb_lua_push_failure(L, err->message);
 }
 
 static void append_string(lua_State *L, const char *string) {
@@ -23,18 +17,16 @@ static void append_string(lua_State *L, const char *string) {
     lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
 }
 
-static void put_string(lua_State *L, const char *key, const char *string) {
-    lua_pushstring(L, string);
-    lua_setfield(L, -2, key);
-}
-
 /* ---- Files ---- */
 
+/* The game's own, with any history and held writes over it. */
+static const tb_reader *reader_of(lua_State *L) { return &tb_lua_state_of(L)->reader; }
+
 static int read_file(lua_State *L) {
-    const tb_reader *reader = &tb_lua_state_of(L)->reader; /* It may keep a history. */
+    const tb_reader *reader = reader_of(L);
     tb_error err;
     tb_text *text TB_SCOPED(tb_text_drop) = reader->read(reader, luaL_checkstring(L, 1), &err);
-    if (!text) return push_failure(L, &err);
+    if (!text) return tb_lua_push_failure(L, err.message);
     lua_pushlstring(L, text->chars, (size_t)text->length);
     return 1;
 }
@@ -49,14 +41,14 @@ static int describe(lua_State *L) {
 
 static int kind(lua_State *L) {
     static const char *const names[] = {[TB_FILE] = "file", [TB_FOLDER] = "folder"};
-    const tb_reader *reader = &files_of(L)->reader;
+    const tb_reader *reader = reader_of(L);
     lua_pushstring(L, names[reader->kind(reader, luaL_checkstring(L, 1))]);
     return 1;
 }
 
 static int list(lua_State *L) {
     tb_paths names TB_SCOPED(tb_paths_release) =
-        tb_paths_in(&files_of(L)->reader, luaL_checkstring(L, 1));
+        tb_paths_in(reader_of(L), luaL_checkstring(L, 1));
     tb_lua_ensure_memory(L, !names.failed);
     lua_newtable(L);
     TB_EACH_PATH (name, &names) append_string(L, name);
@@ -78,14 +70,14 @@ static int roots(lua_State *L) {
 static void append_mod(lua_State *L, const tb_mod *mod) {
     char number[TB_NUMBER_SIZE];
     lua_newtable(L);
-    put_string(L, "name", mod->overlay.name);
-    put_string(L, "location", mod->overlay.location);
-    put_string(L, "version",
+    tb_lua_put_string(L, "name", mod->overlay.name);
+    tb_lua_put_string(L, "location", mod->overlay.location);
+    tb_lua_put_string(L, "version",
                tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number)
                                                   : NULL);
-    put_string(L, "description",
+    tb_lua_put_string(L, "description",
                mod->manifest.description ? mod->manifest.description->chars : NULL);
-    put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
+    tb_lua_put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
     tb_lua_put_bool(L, "enabled", mod->wanted);
     tb_lua_put_bool(L, "active", mod->active);
     lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
@@ -146,7 +138,7 @@ void tb_lua_open_files(lua_State *L, tb_game_files *files) {
     lua_newtable(L);
     lua_pushlightuserdata(L, files);
     luaL_setfuncs(L, functions, 1);
-    put_string(L, "dataFolder", files->data_folder);
+    tb_lua_put_string(L, "dataFolder", files->data_folder);
     tb_lua_put_bool(L, "isZip", files->is_zip);
     tb_lua_set_module(L, "tumble.host.files");
 }

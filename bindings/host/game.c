@@ -2,6 +2,7 @@
  * drawn between the last two steps. */
 #include "host/game.h"
 
+#include "app/held_writes.h"
 #include "app/history.h"
 #include "core/clock.h"
 #include "host/display.h"
@@ -30,6 +31,7 @@ enum { ERROR_HANDLER = 1, SESSION };
 typedef struct game {
     tb_command command;
     tb_game_files files;
+    tb_reader reader; /* That of the files, through held writes and any history. */
     lua_State *L;
     tb_host host;
     tb_window window;
@@ -72,15 +74,10 @@ static bool call(game *g, double *result) {
     return ok;
 }
 
-static void put_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void put_tools(lua_State *L, const game *g) {
     const tb_command *command = &g->command;
-    put_string(L, "record", command->record);
-    put_string(L, "replay", command->replay);
+    tb_lua_put_string(L, "record", command->record);
+    tb_lua_put_string(L, "replay", command->replay);
     tb_lua_put_bool(L, "tools", g->has_tools);
     tb_lua_put_bool(L, "watch", g->watches);
     tb_lua_put_bool(L, "hasLimit", command->steps >= 0);
@@ -96,7 +93,7 @@ static void put_tools(lua_State *L, const game *g) {
 static void push_launch(lua_State *L, const game *g) {
     const tb_command *command = &g->command;
     lua_newtable(L);
-    put_string(L, g->files.is_level ? "level" : "script", g->files.entry);
+    tb_lua_put_string(L, g->files.is_level ? "level" : "script", g->files.entry);
     tb_lua_put_bool(L, "headless", command->headless);
     tb_lua_put_bool(L, "test", command->verb == TB_TEST);
     put_tools(L, g);
@@ -120,7 +117,7 @@ static int open_everything(lua_State *L) {
     tb_lua_set_loader(L, "tumble");
     tb_lua_require(L, "tumble");
     tb_lua_open_files(L, &g->files);
-    if (g->watches) tb_history_wrap(&tb_lua_state_of(L)->reader);
+    tb_lua_state_of(L)->reader = g->reader;
     tb_lua_open_display(L, &g->display);
     tb_lua_state_of(L)->threads = g->command.threads > 0 ? (int)g->command.threads : 0;
     tb_lua_open_host(L, &g->host);
@@ -132,7 +129,7 @@ static int open_everything(lua_State *L) {
 
 static bool start(game *g) {
     g->host.restarting = false;
-    tb_display_init(&g->display, &g->window, &g->files.reader);
+    tb_display_init(&g->display, &g->window, &g->reader);
     lua_State *L = running = g->L = luaL_newstate();
     if (!L) return fail("tumble", "out of memory");
     lua_pushcfunction(L, tb_lua_add_traceback);
@@ -168,7 +165,7 @@ static bool run_tools(game *g) {
 
 static bool step(game *g) {
     double held = 0;
-    tb_input_begin_step(&g->host.input);
+    g->host.input.has_stepped = true;
     lua_getfield(g->L, SESSION, "step");
     bool ok = call(g, &held);
     g->steps += held == 0;
@@ -284,6 +281,9 @@ int tb_run_game(const tb_command *command) {
     if (command->watch && g.files.is_zip)
         fputs("tumble: warning: a packed game cannot be watched\n", stderr);
     g.watches = g.has_tools && !command->no_watch;
+    g.reader = g.files.reader;
+    tb_held_writes_wrap(&g.reader);
+    if (g.watches) tb_history_wrap(&g.reader);
     bool ok = start(&g) && play(&g);
     if (!ok) tb_game_files_suspect_mods(&g.files);
     g.is_ending = true;
@@ -301,6 +301,7 @@ int tb_run_game(const tb_command *command) {
     tb_text_release(g.host.carried);
     tb_watch_release(&g.host.watch);
     tb_history_clear();
+    tb_held_writes_reset(false);
     if (!g.command.headless) tb_window_close(&g.window);
     tb_game_files_close(&g.files);
     return tb_interrupt_status() ? tb_interrupt_status() : ok ? (int)status : TB_EXIT_FAILED;

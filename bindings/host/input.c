@@ -1,11 +1,6 @@
 /* The player's events, for scripts/tumble/host/events.lua. */
 #include "host/host.h"
 
-static void put_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
 static void push_event(lua_State *L, const tb_input_event *event) {
     static const struct {
         const char *type, *text_key;
@@ -17,8 +12,8 @@ static void push_event(lua_State *L, const tb_input_event *event) {
         [TB_INPUT_DISCONNECT] = {"disconnect"}, [TB_INPUT_FOCUS] = {"focus"},
     };
     lua_createtable(L, 0, 4);
-    put_string(L, "type", kinds[event->kind].type);
-    if (kinds[event->kind].text_key) put_string(L, kinds[event->kind].text_key, event->text);
+    tb_lua_put_string(L, "type", kinds[event->kind].type);
+    if (kinds[event->kind].text_key) tb_lua_put_string(L, kinds[event->kind].text_key, event->text);
     if (event->pad) tb_lua_put_number(L, "pad", event->pad);
     if (event->kind == TB_INPUT_AXIS) tb_lua_put_number(L, "value", event->x);
     if (event->kind == TB_INPUT_FOCUS) tb_lua_put_bool(L, "focused", event->x != 0);

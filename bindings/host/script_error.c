@@ -26,7 +26,8 @@ static size_t after_place(const char *line, size_t length) {
 
 static bool is_host_frame(const char *line) {
     return strncmp(line, "\ttumble/host/", 13) == 0 || strncmp(line, "\t[C]: at 0x", 11) == 0 ||
-           strncmp(line, "\t[C]: in function 'xpcall'", 26) == 0;
+           strncmp(line, "\t[C]: in function 'xpcall'", 26) == 0 ||
+           strncmp(line, "\t[C]: in function 'drawView'", 28) == 0;
 }
 
 void tb_print_script_error(const char *message) {

@@ -9,14 +9,6 @@
 
 #define SAVE_NAME "storage.json"
 
-static void release_text(tb_text **text) { tb_text_release(*text); }
-
-static int push_failure(lua_State *L, const char *reason) {
-    lua_pushnil(L);
-    lua_pushstring(L, reason);
-    return 2;
-}
-
 static const char *push_path(lua_State *L) {
     return lua_pushfstring(L, "%s/" SAVE_NAME, tb_lua_check_string(L, 1, "folder"));
 }
@@ -32,8 +24,8 @@ static int read_save(lua_State *L) {
     tb_reader reader;
     tb_error err;
     tb_disk_open(&reader, lua_tostring(L, 1), false);
-    tb_text *text TB_SCOPED(release_text) = reader.read(&reader, SAVE_NAME, &err);
-    if (!text) return push_failure(L, err.message);
+    tb_text *text TB_SCOPED(tb_text_drop) = reader.read(&reader, SAVE_NAME, &err);
+    if (!text) return tb_lua_push_failure(L, err.message);
     lua_pushlstring(L, text->chars, (size_t)text->length);
     return 1;
 }
@@ -44,7 +36,7 @@ static int write_save(lua_State *L) {
     tb_error err;
     if (!tb_disk_make_folder(lua_tostring(L, 1), &err) ||
         !tb_disk_write(path, lua_tostring(L, 2), lua_objlen(L, 2), &err))
-        return push_failure(L, err.message);
+        return tb_lua_push_failure(L, err.message);
     return lua_pushboolean(L, true), 1;
 }
 
@@ -55,9 +47,9 @@ static int set_save_aside(lua_State *L) {
         const char *aside =
             lua_pushfstring(L, "%s/storage.damaged-%d.json", lua_tostring(L, 1), number);
         if (is_missing(aside))
-            return rename(path, aside) == 0 ? 1 : push_failure(L, strerror(errno));
+            return rename(path, aside) == 0 ? 1 : tb_lua_push_failure(L, strerror(errno));
     }
-    return push_failure(L, "there is no free name for it");
+    return tb_lua_push_failure(L, "there is no free name for it");
 }
 
 void tb_lua_open_storage(lua_State *L) {

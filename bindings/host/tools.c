@@ -1,4 +1,5 @@
 /* What live reload, restarting and rewinding need of the host, for scripts/tumble/host/tools/. */
+#include "app/held_writes.h"
 #include "app/history.h"
 #include "core/clock.h"
 #include "host/host.h"
@@ -6,12 +7,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int push_failure(lua_State *L, const char *reason) {
-    lua_pushnil(L);
-    lua_pushstring(L, reason);
-    return 2;
-}
 
 static int restart(lua_State *L) {
     tb_host *host = tb_lua_host(L);
@@ -29,9 +24,9 @@ static int watch_folder(lua_State *L) {
     const char *path = tb_lua_check_string(L, 1, "path");
     char whole[PATH_MAX];
     tb_error err;
-    if (!realpath(path[0] ? path : ".", whole)) return push_failure(L, strerror(errno));
+    if (!realpath(path[0] ? path : ".", whole)) return tb_lua_push_failure(L, strerror(errno));
     if (!tb_watch_add(&tb_lua_host(L)->watch, whole, lua_toboolean(L, 2), &err))
-        return push_failure(L, err.message);
+        return tb_lua_push_failure(L, err.message);
     lua_pushstring(L, whole);
     return 1;
 }
@@ -64,6 +59,16 @@ static int files_read(lua_State *L) {
     return 1;
 }
 
+static int was_read(lua_State *L) {
+    lua_pushboolean(L, tb_history_has(tb_lua_check_string(L, 1, "path")));
+    return 1;
+}
+
+static int hold_writes(lua_State *L) {
+    tb_held_writes_reset(lua_toboolean(L, 1));
+    return 0;
+}
+
 static int clock_seconds(lua_State *L) { return tb_lua_push_number(L, tb_clock_ms() / 1000); }
 
 void tb_lua_open_tools(lua_State *L) {
@@ -72,7 +77,9 @@ void tb_lua_open_tools(lua_State *L) {
                                          {"takeChanges", take_changes},
                                          {"setMoment", set_moment},
                                          {"filesRead", files_read},
-                                         {"clock", clock_seconds},
+                                         {"wasRead", was_read},
+{"holdWrites", hold_writes},
+{"clock", clock_seconds},
                                          {0}};
     tb_lua_set_functions(L, "tools", functions);
 }

@@ -184,6 +184,17 @@ void tb_lua_put_number(lua_State *L, const char *key, double value) {
     lua_setfield(L, -2, key);
 }
 
+int tb_lua_push_failure(lua_State *L, const char *reason) {
+    lua_pushnil(L);
+    lua_pushstring(L, reason);
+    return 2;
+}
+
+void tb_lua_put_string(lua_State *L, const char *key, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
 void tb_lua_put_bool(lua_State *L, const char *key, bool value) {
     lua_pushboolean(L, value);
     lua_setfield(L, -2, key);

@@ -60,7 +60,11 @@ int tb_lua_push_vector(lua_State *L, tb_vec v);
 int tb_lua_push_frozen(lua_State *L, tb_vec v, const char *field);
 int tb_lua_push_bounds(lua_State *L, tb_bounds bounds);
 
+/* Nil and the reason, for a binding to return. */
+int tb_lua_push_failure(lua_State *L, const char *reason);
+
 /* Each sets a key of the table on top. */
+void tb_lua_put_string(lua_State *L, const char *key, const char *value); /* NULL is nil. */
 void tb_lua_put_number(lua_State *L, const char *key, double value);
 void tb_lua_put_bool(lua_State *L, const char *key, bool value);
 void tb_lua_put_vector(lua_State *L, const char *key, tb_vec value);

@@ -7,7 +7,8 @@
 typedef struct entry {
     long moment;
     tb_text *path;
-    tb_text *contents; /* NULL for a picture, a font or a sound, of which only the name is kept. */
+    tb_file_kind kind;
+    tb_text *contents; /* NULL if it was only looked for, or is a picture, a font or a sound. */
 } entry;
 
 static struct {
@@ -38,12 +39,17 @@ static bool is_same(const tb_text *a, const tb_text *b) {
 }
 
 /* Short of memory it notes nothing, and a rewind reads the file as it then is. */
-static void note(const char *path, tb_text *contents) {
+static void note(const char *path, tb_file_kind kind, tb_text *contents) {
+    const entry *known = latest(path);
+    if (is_media(path)) contents = NULL;
+    if (history.is_past || (known && known->kind == kind &&
+                            (!contents || (known->contents && is_same(known->contents, contents)))))
+        return;
     tb_text *name = tb_text_create(path, strlen(path));
     if (!name || !TB_RESERVE(history.entries, history.entries.count + 1))
         return tb_text_release(name);
     history.entries.items[history.entries.count++] =
-        (entry){history.moment, name, is_media(path) ? NULL : tb_text_retain(contents)};
+        (entry){history.moment, name, kind, contents ? tb_text_retain(contents) : NULL};
 }
 
 static tb_text *read_through(const tb_reader *self, const tb_overlay *mod, const char *path,
@@ -51,13 +57,12 @@ static tb_text *read_through(const tb_reader *self, const tb_overlay *mod, const
     char whole[TB_PATH_SIZE];
     if (!tb_path_join(mod ? mod->location : self->root, path, whole))
         return (void)TB_FAIL(err, "the path is too long"), NULL;
-    const entry *known = latest(whole);
-    if (history.is_past && known && known->contents) return tb_text_retain(known->contents);
+    const entry *then = history.is_past ? latest(whole) : NULL;
+    if (then && then->contents) return tb_text_retain(then->contents);
+    if (then && then->kind == TB_NO_FILE) return (void)TB_FAIL(err, "no such file"), NULL;
     tb_text *text = mod ? history.inner.read_overlay(self, mod, path, err)
                         : history.inner.read(self, path, err);
-    if (text && !history.is_past &&
-        (!known || (known->contents && !is_same(known->contents, text))))
-        note(whole, text);
+    if (text || !mod) note(whole, text ? TB_FILE : history.inner.kind(self, path), text);
     return text;
 }
 
@@ -65,16 +70,21 @@ static tb_text *read_file(const tb_reader *self, const char *path, tb_error *err
     return read_through(self, NULL, path, err);
 }
 
-static bool write_file(const tb_reader *self, const char *path, const tb_text *bytes,
-                       tb_error *err) {
-    return history.is_past || history.inner.write(self, path, bytes, err);
+static tb_file_kind kind_of(const tb_reader *self, const char *path) {
+    char whole[TB_PATH_SIZE];
+    if (!tb_path_join(self->root, path, whole)) return TB_NO_FILE;
+    const entry *then = history.is_past ? latest(whole) : NULL;
+    if (then) return then->kind;
+    tb_file_kind kind = history.inner.kind(self, path);
+    note(whole, kind, NULL);
+    return kind;
 }
 
 void tb_history_wrap(tb_reader *reader) {
     history.inner = *reader;
     reader->read = read_file;
     if (reader->read_overlay) reader->read_overlay = read_through;
-    if (reader->write) reader->write = write_file;
+    reader->kind = kind_of;
 }
 
 static void forget_after(long moment) {
@@ -90,6 +100,11 @@ void tb_history_set_moment(long moment, bool is_past) {
     if (!is_past) forget_after(moment);
     history.moment = moment;
     history.is_past = is_past;
+}
+
+bool tb_history_has(const char *path) {
+    char whole[TB_PATH_SIZE];
+    return tb_path_join(history.inner.root, path, whole) && latest(whole);
 }
 
 const char *tb_history_path(int number) {

@@ -71,5 +71,3 @@ void tb_input_add(tb_input *input, tb_input_event event) {
         input->count--;
     if (input->count < TB_MAX_INPUT_EVENTS) input->events[input->count++] = event;
 }
-
-void tb_input_begin_step(tb_input *input) { input->has_stepped = true; }

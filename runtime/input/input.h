@@ -42,8 +42,6 @@ typedef struct tb_input {
 
 /* Of a run of pointer events only the last is kept. Does nothing if the queue is full. */
 void tb_input_add(tb_input *input, tb_input_event event);
-/* Call before each step. */
-void tb_input_begin_step(tb_input *input);
 
 /* Keys and mouse buttons count from 0. NULL past the last. `buffer` may be used for the name. */
 const char *tb_button_name(int button, char buffer[8]);

@@ -11,6 +11,8 @@
 ---@field takeChanges fun(): table<string, boolean>? By absolute path: true if written, false if gone.
 ---@field setMoment fun(moment: integer, isPast: boolean) See runtime/app/history.h.
 ---@field filesRead fun(from: integer): string[]? Those that the history has, from that entry on.
+---@field wasRead fun(path: string): boolean Whether the history has that file of the game's.
+---@field holdWrites fun(isHolding: boolean) See runtime/app/held_writes.h.
 ---@field clock fun(): number Seconds.
 ---@field keys string[] With the mouse's buttons.
 ---@field padButtons string[]

@@ -30,15 +30,13 @@ local game = {}
 ---@field hasLimit? boolean A number of steps was given.
 ---@field carried? string From the Lua state before a restart.
 
+---Each callback is then called by its name, which is what a traceback shows.
 ---@param name string
----@param ... any
-local function call(name, ...)
-  local callback = tumble[name]
-  if callback == nil then return end
-  if type(callback) ~= "function" then
-    error(("tumble.%s must be a function, got a %s"):format(name, type(callback)), 0)
-  end
-  return callback(...) -- So that a traceback does not call the game's function "callback".
+---@return boolean
+local function defines(name)
+  local kind = type(tumble[name])
+  if kind ~= "function" and kind ~= "nil" then error(("tumble.%s must be a function, got a %s"):format(name, kind), 0) end
+  return kind == "function"
 end
 
 ---A game may keep a value of its own under an input callback's name.
@@ -80,7 +78,7 @@ function game.load(launch)
   else
     modules.run(launch.script)
   end
-  call("load")
+  if defines("load") then tumble.load() end
   scenes.makeChanges()
 end
 
@@ -91,7 +89,7 @@ function game.step(playerEvents)
   schedule.beginStep(tumble.paused)
   input.beginStep(playerEvents, notify)
   schedule.advance()
-  call("update", DT)
+  if defines("update") then tumble.update(DT) end
   scenes.notify("update", DT)
   if not tumble.paused then tumble.engine:update() end
   scenes.makeChanges()
@@ -101,7 +99,7 @@ end
 local function draw()
   if tumble.draw == nil and not scenes.drawsBackground() then tumble.graphics.drawWorld() end
   scenes.draw()
-  call("draw")
+  if defines("draw") then tumble.draw() end
 end
 
 ---@param blend number How far the frame is from the last step to the next.

@@ -1,5 +1,6 @@
 -- Carries edits of level files, prefabs, maps and mods over to the levels that a game has loaded.
 -- runtime/level/edition.h says how objects are told apart.
+local display = require("tumble.host.display")
 local files = require("tumble.host.files")
 local native = require("tumble.native")
 
@@ -9,6 +10,7 @@ local levels = {}
 ---@field edition userdata
 ---@field path string
 ---@field order integer
+---@field isOverwritten? boolean
 
 ---@type table<tumble.Composite, tumble.LoadedLevel>
 local loaded = setmetatable({}, { __mode = "k" })
@@ -98,7 +100,15 @@ end
 ---@return string? problems
 function levels.reload()
   files.reloadMods()
-  return update(function() return true end, revise)
+  return update(function(record) return not record.isOverwritten end, revise)
+end
+
+---The game has saved over that file, which so no longer describes the levels that were loaded from it.
+---@param path string As `display.resolve` gives it.
+function levels.overwritten(path)
+  for _, record in next, loaded do
+    if display.resolve(record.path) == path then record.isOverwritten = true end
+  end
 end
 
 ---Takes the level's file to describe the level as it is, so that the next reload finds nothing to do.

@@ -3,8 +3,10 @@
 -- Each run of a top level is watched. A second run is a rehearsal: the world and all that it wrote
 -- are put back afterwards, so a failure leaves no trace. Its results are then compared with the
 -- first run's, and only the differences reach the game.
+local calls = require("tumble.host.reload.calls")
 local code = require("tumble.host.reload.code")
 local effects = require("tumble.host.reload.effects")
+local files = require("tumble.host.files")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
 local objects = require("tumble.host.reload.objects")
@@ -65,11 +67,12 @@ end
 
 ---@param unit tumble.Unit
 ---@param name? string
+---@param last? tumble.Run Of the same file.
 ---@return tumble.Run
-local function begin(unit, name)
+local function begin(unit, name, last)
   code.disarm()
   local run = { unit = unit, name = name, inner = {}, roots = {}, order = {}, random = { [true] = streams.save() } }
-  run.writes, run.effects, run.present = shared.begin(), effects.begin(), objects.present()
+  run.writes, run.effects, run.present = shared.begin(), effects.begin(last and last.effects), objects.present()
   stack[#stack + 1] = run
   effects.listen(run.effects)
   code.arm(unit)
@@ -111,15 +114,16 @@ end
 ---@param run tumble.Run
 local function keep(run)
   runs[run.unit.path], run.inner = run, {}
-  for object in next, run.picture do
+  for object, fields in next, run.picture do
     values.claim(object)
+    if type(fields) == "table" and type(object) == "table" and next(object) == nil then shared.add(object) end
   end
   for _, made in ipairs(run.made) do
     values.claim(made.object)
   end
   shared.add(run.roots["return"])
   for _, write in ipairs(run.writes.written) do
-    if write.holder == _G then shared.add(rawget(_G, write.key)) end
+    shared.add(rawget(write.holder, write.key))
   end
 end
 
@@ -130,7 +134,7 @@ end
 local function firstRun(path, source, chunkName)
   local unit = code.compile(path, source, chunkName)
   return function(...)
-    local run = begin(unit, ...)
+    local run = begin(unit, (...))
     local result = unit.chunk(...)
     leave(run)
     depict(run, result)
@@ -146,6 +150,7 @@ end
 
 ---From now on the game's files are run in such a way that they can be run again.
 function reload.install()
+  calls.install()
   claimHost()
   modules.prepare = firstRun
 end
@@ -161,8 +166,25 @@ function reload.recover()
 end
 
 ---@param path string
----@return string? source What the game is running, if it has run that file.
-function reload.sourceOf(path) return runs[path] and runs[path].unit.source end
+---@param source string? As it is now.
+---@return boolean isOutdated The game has run another version of that file, or of one that its top level read.
+function reload.isOutdated(path, source)
+  if not runs[path] then return false end
+  for read, bytes in next, runs[path].effects.calls.files do
+    if (files.read(read) or false) ~= bytes then return true end
+  end
+  return source ~= runs[path].unit.source
+end
+
+---@param path string
+---@return string[] scripts Whose top levels read that file with `files.read`.
+function reload.readersOf(path)
+  local scripts = {}
+  for script, run in next, runs do
+    if run.effects.calls.files[path] ~= nil then scripts[#scripts + 1] = script end
+  end
+  return scripts
+end
 
 ---Call when levels have been patched, so that the next run of a file which loaded one leaves it be.
 function reload.levelsChanged()
@@ -185,13 +207,15 @@ local function rehearse(old, unit, describe)
   local states = old.random -- The function outlives this call, and must not keep the whole of `old`.
   streams.restore(states[true])
   rawset(_G, "require", function(name)
-    local module = require(name)
+    local required = require(name)
     if states[name] and stack[1] then streams.restore(states[name]) end
-    return module
+    return required
   end)
-  local new, result
+  local new, result, module = nil, nil, package.loaded[old.name]
+  local usesModule = old.name and type(module) == "table" and rawget(module, "_M") == module
+  if usesModule then package.loaded[old.name] = nil end -- Or Lua 5.1's `module` would fill the live table.
   local ok = effects.rehearse(old.effects, function()
-    new = begin(unit, old.name)
+    new = begin(unit, old.name, old)
     local ok
     ok, result = xpcall(unit.chunk, describe, unpack({ old.name }))
     leave(new)
@@ -201,8 +225,9 @@ local function rehearse(old, unit, describe)
   for name, state in next, old.random do
     new.random[name] = state
   end
-  shared.restore(old.writes, new.writes, live)
+  shared.restore(new.writes, live)
   rawset(_G, "require", require)
+  if usesModule then package.loaded[old.name] = module end
   streams.restore(random)
   effects.withdrawHandlers(new.effects)
   local lastId = host.lastId()
@@ -228,7 +253,7 @@ local function pair(old, new)
   for _, name in ipairs(new.order) do
     merge:pair(old.roots[name], new.roots[name])
   end
-  shared.each(old.writes, new.writes, function(_, _, was, is) merge:pair(was, is) end)
+  shared.pair(merge, old.writes, new.writes)
   return merge
 end
 
@@ -242,11 +267,7 @@ local function adopt(old, new, merge)
     local oldCell = old.unit.cells[key]
     if oldCell then merge:inherit(oldCell, 1, cell, 1, old.roots[key], new.roots[key]) end
   end
-  shared.each(
-    old.writes,
-    new.writes,
-    function(holder, key, was, is) rawset(holder, key, merge:choose(was, is, rawget(holder, key))) end
-  )
+  shared.apply(merge, old.writes, new.writes)
   if new.name and new.roots["return"] ~= nil then
     package.loaded[new.name] = merge:choose(old.roots["return"], new.roots["return"], package.loaded[new.name])
   end

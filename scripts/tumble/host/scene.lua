@@ -32,8 +32,8 @@ local height = 0
 ---@param name string
 ---@param ... any
 local function call(stage, name, ...)
-  local method = stage and stage.scene[name]
-  if stage and type(method) == "function" then return method(stage.scene, ...) end
+  local which = stage and stage.scene
+  if which and type(which[name]) == "function" then which[name](which, ...) end -- A local would lend its name to tracebacks.
 end
 
 ---@param fn string

@@ -169,8 +169,8 @@ function storage.migrate(steps)
     return true
   end
   local values, changes = {}, deleteAll()
-  for key in pairs(save.values) do
-    values[key] = storage.get(key)
+  for key, text in pairs(save.values) do
+    values[key] = json.decode(text)
   end
   for from = save.version, #steps do
     steps[from](values)

@@ -1,5 +1,6 @@
 -- What a top level does besides making values: handlers, timers, sounds, scenes and the engine's
 -- settings. Each is noted as the file runs, so that running it again changes only what the edit did.
+local calls = require("tumble.host.reload.calls")
 local code = require("tumble.host.reload.code")
 local native = require("tumble.native")
 local scenes = require("tumble.host.scene")
@@ -11,6 +12,7 @@ local tumble = native.tumble
 ---@class tumble.Effects
 ---@field handlers { source: any, names: string, fn: function }[]
 ---@field timers { timer: tumble.Timer, definition: string }[]
+---@field calls tumble.Calls
 ---@field playedSound boolean
 ---@field changedScene boolean
 ---@field before any[] The engine's settings.
@@ -37,6 +39,7 @@ end
 
 ---@param noted? tumble.Effects Where to note handlers and timers from now on.
 function effects.listen(noted)
+  calls.listen(noted and noted.calls)
   native.onHandler = noted
     and function(source, names, fn) table.insert(noted.handlers, { source = source, names = names, fn = fn }) end
   schedule.onAdd = noted
@@ -46,9 +49,12 @@ function effects.listen(noted)
     end
 end
 
+---@param last? tumble.Effects Of the same file.
 ---@return tumble.Effects
-function effects.begin()
-  return { handlers = {}, timers = {}, before = readSettings(), voices = voices.started, changes = scenes.waiting() }
+function effects.begin(last)
+  local noted = { handlers = {}, timers = {}, calls = calls.begin(last and last.calls) }
+  noted.before, noted.voices, noted.changes = readSettings(), voices.started, scenes.waiting()
+  return noted
 end
 
 ---@param noted tumble.Effects

@@ -2,6 +2,7 @@
 -- memory for rewinding, and in a file for `--record`. A tape that is not empty is played first.
 local format = require("tumble.host.replay.format")
 local game = require("tumble.host.game")
+local host = require("tumble.host.native")
 local mods = require("tumble.host.replay.mods")
 local storage = require("tumble.host.storage")
 local streams = require("tumble.host.replay.streams")
@@ -48,6 +49,7 @@ end
 function journal.prepare(launch, tape)
   local header, problem = headerFor(launch, tape)
   if not header then return false, ("%s:1: error: %s"):format(launch.replay or "tumble", problem) end
+  host.holdWrites(tape ~= nil)
   if launch.record then
     recorder, problem = format.create(launch.record, header)
     if not recorder then return false, problem end

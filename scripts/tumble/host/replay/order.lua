@@ -1,15 +1,13 @@
 -- A `pairs` that visits keys in the same order in every process: numbers, strings, booleans, and then
 -- tumble's objects by id. LuaJIT's own order differs from run to run, and a replay would follow it.
-local next, type = next, type
+local next, rawequal, rawget, type = next, rawequal, rawget, type
 
 local RANKS = { number = 1, string = 2, boolean = 3, userdata = 4 }
 local OBJECTS = { ["tumble.body"] = 1, ["tumble.constraint"] = 2, ["tumble.composite"] = 3 }
 
 ---@class tumble.KeyOrder
----@field holder table
 ---@field found any[] The keys as `next` gave them, to tell whether they have changed.
----@field following table<any, any> The key after each.
----@field first any
+---@field advance fun(holder: table, key: any): any, any Stands in for `next`.
 
 ---An order is sorted once, and kept until the keys change or the collector runs.
 ---@type table<table, tumble.KeyOrder>
@@ -24,7 +22,10 @@ local function readId(object) return object.id end
 ---@param key any
 ---@return any
 local function idOf(key)
-  if type(key) == "table" then return rawget(key, "id") end
+  if type(key) == "table" then
+    local id = rawget(key, "id")
+    return (type(id) ~= "number" or id == id) and id or nil
+  end
   if not OBJECTS[getmetatable(key)] then return nil end
   local isAlive, id = pcall(readId, key)
   return isAlive and id or nil
@@ -80,6 +81,28 @@ local function sortBodies(keys)
   return true
 end
 
+---Keys are compared raw throughout, since cdata may have an `__eq` that takes nothing but its own kind.
+---@param own table
+---@param first any
+---@param following table<any, any> The key after each.
+---@return fun(holder: table, key: any): any, any
+local function iterator(own, first, following)
+  return function(holder, key)
+    if not rawequal(holder, own) then return next(holder, key) end
+    if rawequal(key, nil) then
+      key = first
+    else
+      key = following[key]
+    end
+    while not rawequal(key, nil) do
+      local value = rawget(own, key)
+      if not rawequal(value, nil) then return key, value end
+      key = following[key] -- It was removed during the loop.
+    end
+    return nil
+  end
+end
+
 ---@param holder table
 ---@return tumble.KeyOrder
 local function sort(holder)
@@ -99,26 +122,9 @@ local function sort(holder)
   for i = 1, count - 1 do
     following[keys[i]] = keys[i + 1]
   end
-  local order = { holder = holder, found = found, following = following, first = keys[1] }
+  local order = { found = found, advance = iterator(holder, keys[1], following) }
   orders[holder] = not wasTied and order or nil
   return order
-end
-
----@param order tumble.KeyOrder
----@param key any
----@return any key
----@return any value
-local function advance(order, key)
-  if key == nil then
-    key = order.first
-  else
-    key = order.following[key]
-  end
-  while key ~= nil do
-    local value = rawget(order.holder, key)
-    if value ~= nil then return key, value end
-    key = order.following[key] -- It was removed during the loop.
-  end
 end
 
 ---@param holder table
@@ -131,8 +137,8 @@ return function(holder)
   local found, count, isSame, isList = order and order.found, 0, order ~= nil, true
   for key in next, holder do
     count = count + 1
-    isSame, isList = isSame and rawequal(found[count], key), isList and key == count
+    isSame, isList = isSame and rawequal(found[count], key), isList and rawequal(key, count)
   end
   if isList then return next, holder, nil end
-  return advance, isSame and count == #found and order or sort(holder), nil
+  return (isSame and count == #found and order or sort(holder)).advance, holder, nil
 end

@@ -31,8 +31,8 @@ function changes.kindOf(path) return KINDS[(path:match("%.(%w+)$") or ""):lower(
 ---@return boolean ok
 ---@return string? problem
 local function reloadScript(path)
-  local running, source, problem = reload.sourceOf(path), modules.read(path)
-  if not running or source == running then return true end
+  local source, problem = modules.read(path)
+  if not reload.isOutdated(path, source) then return true end
   if not source then return false, ("%s: %s"):format(files.describe(path), problem) end
   -- It is about to be written. Running it would drop every variable.
   if not source:find("%S") then return false, files.describe(path) .. ": the file is empty" end
@@ -64,6 +64,9 @@ function changes.apply(paths)
   end
   for _, path in ipairs(paths) do
     local kind = changes.kindOf(path)
+    for _, script in ipairs(reload.readersOf(path)) do
+      scripts[script] = true
+    end
     if kind == "script" then
       scripts[path] = true
     elseif kind == "sound" then

@@ -7,6 +7,7 @@ local game = require("tumble.host.game")
 local host = require("tumble.host.native")
 local journal = require("tumble.host.replay.journal")
 local levels = require("tumble.host.level_reload")
+local ownSaves = require("tumble.host.tools.own_saves")
 local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
 local rewind = require("tumble.host.tools.rewind")
@@ -105,6 +106,7 @@ function develop.start(given, tape)
   if isReplaying and launch.repeats then tumble.quit = function() journal.tape.length = journal.steps end end
   if launch.watch then
     watcher.start()
+    ownSaves.track()
     reload.install()
   end
   hasLoaded = protect(game.load, launch)

@@ -19,7 +19,7 @@ local tools = require("tumble.host.tools")
 ---@class tumble.Past
 ---@field tape tumble.Tape As far as the point of return.
 ---@field edits tumble.Edit[]
----@field isIsolated boolean Its storage came from a recording.
+---@field isIsolated boolean It began as a replay, so what it saves never reaches the disk.
 
 local rewind = {}
 
@@ -101,7 +101,10 @@ local function arrive()
   past, problems.isQuiet, routing.isStale = nil, false, true
   setMoment()
   audio.silence(false)
-  if not isIsolated then storage.rejoin() end
+  if not isIsolated then
+    storage.rejoin()
+    host.holdWrites(false)
+  end
   tools.notify(("Rewound to %.1f s"):format(journal.steps / 60))
   if journal.divergedAt then
     local message = "tumble: warning: by step %d the rewind had strayed from what was played"

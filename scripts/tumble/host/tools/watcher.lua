@@ -1,7 +1,9 @@
--- Which of the game's files have been saved, by their paths in the game.
+-- Which of the game's files have been saved, by their paths in the game. A file that the game has never
+-- asked for, such as its own log or screenshot, does not count unless it is a mod's.
 local Common = require("tumble.common")
 local files = require("tumble.host.files")
 local host = require("tumble.host.native")
+local ownSaves = require("tumble.host.tools.own_saves")
 
 local watcher = {}
 
@@ -13,9 +15,11 @@ local SCRATCH =
 ---Where the game's paths start, in the game and in each mod. Each ends with a slash.
 ---@type string[]
 local roots = {}
----Files outside those that the game has read, by their absolute paths.
+---@type string?
+local gameRoot
+---The files that the game has read, which may be outside those, by their absolute paths.
 ---@type table<string, true>
-local outsiders = {}
+local wanted = {}
 ---@type table<string, number>
 local goneSince = {}
 local entriesSeen = 0
@@ -33,7 +37,7 @@ end
 local function watchFile(path)
   local folder, name = path:match("^(.-)([^/]*)$")
   local whole = watch(folder, false)
-  if whole then outsiders[whole .. name] = true end
+  if whole then wanted[whole .. name] = true end
 end
 
 ---Call again when the mods may have changed.
@@ -46,6 +50,7 @@ function watcher.start()
   for i, place in ipairs(places) do
     local root, problem = watch(place, true)
     roots[#roots + 1] = root
+    if i == 1 then gameRoot = root end
     if not root and i > 1 then watchFile(place) end
     if not root and i == 1 then Common.warn(("%s: warning: it cannot be watched: %s"):format(place, problem)) end
   end
@@ -59,20 +64,31 @@ local function watchWhatWasRead()
   end
 end
 
+---@param path string From the game's root.
+---@param exists boolean
+---@return boolean
+local function isUsed(path, exists)
+  local mayBeFolder = not exists and not path:find("%.[^/]*$")
+  return host.wasRead(path) or path:find("^mods/") ~= nil or mayBeFolder
+end
+
 ---@param whole string
+---@param exists boolean
 ---@param paths table<string, true>
-local function add(whole, paths)
+local function add(whole, exists, paths)
   for _, pattern in ipairs(SCRATCH) do
     if whole:find(pattern) then return end
   end
-  if whole:match("^(.*)/") == files.dataFolder then return end
+  if whole:match("^(.*)/") == files.dataFolder or ownSaves.has(whole) then return end
   local isInside = false
   for _, root in ipairs(roots) do
     if whole:sub(1, #root) == root then
-      paths[whole:sub(#root + 1)], isInside = true, true
+      local path = whole:sub(#root + 1)
+      if not ownSaves.has(path) and (root ~= gameRoot or wanted[whole] or isUsed(path, exists)) then paths[path] = true end
+      isInside = true
     end
   end
-  if outsiders[whole] and not isInside then paths[whole] = true end
+  if wanted[whole] and not isInside then paths[whole] = true end
 end
 
 ---@return string[]? paths Sorted. Nil if there are none.
@@ -83,12 +99,12 @@ function watcher.poll()
   local paths, now = {}, host.clock()
   for whole, exists in next, changes or {} do
     goneSince[whole] = not exists and now or nil
-    if exists then add(whole, paths) end
+    if exists then add(whole, true, paths) end
   end
   for whole, since in next, goneSince do
     if now - since > SECONDS_UNTIL_GONE then
       goneSince[whole] = nil
-      add(whole, paths)
+      add(whole, false, paths)
     end
   end
   return next(paths) and Common.keys(paths)

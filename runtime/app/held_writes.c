@@ -1,0 +1,80 @@
+#include "app/held_writes.h"
+
+#include "core/memory.h"
+
+#include <string.h>
+
+typedef struct held_file {
+    tb_text *path, *bytes;
+} held_file;
+
+static struct {
+    tb_reader inner;
+    TB_ARRAY(held_file) files;
+    bool holding;
+} held;
+
+static held_file *find(const char *path) {
+    char tidy[TB_PATH_SIZE];
+    if (!held.files.count || !tb_path_join("", path, tidy)) return NULL;
+    for (int i = 0; i < held.files.count; i++)
+        if (strcmp(held.files.items[i].path->chars, tidy) == 0) return &held.files.items[i];
+    return NULL;
+}
+
+static tb_text *read_file(const tb_reader *self, const char *path, tb_error *err) {
+    const held_file *file = find(path);
+    if (file && !tb_reader_overlay(self, path)) return tb_text_retain(file->bytes);
+    return held.inner.read(self, path, err);
+}
+
+static bool write_file(const tb_reader *self, const char *path, const tb_text *bytes,
+                       tb_error *err) {
+    if (!held.holding) return held.inner.write(self, path, bytes, err);
+    char tidy[TB_PATH_SIZE];
+    if (!tb_path_join("", path, tidy)) return TB_FAIL(err, "the path is too long");
+    held_file fresh = {tb_text_create(tidy, strlen(tidy)),
+                       tb_text_create(bytes->chars, (size_t)bytes->length)};
+    bool ok = fresh.path && fresh.bytes && TB_RESERVE(held.files, held.files.count + 1);
+    held_file unwanted = fresh, *old = find(tidy);
+    if (ok) {
+        unwanted = old ? *old : (held_file){0};
+        *(old ? old : &held.files.items[held.files.count++]) = fresh;
+    }
+    tb_text_release(unwanted.path);
+    tb_text_release(unwanted.bytes);
+    return ok || TB_NO_MEMORY(err);
+}
+
+static tb_file_kind kind_of(const tb_reader *self, const char *path) {
+    return find(path) ? TB_FILE : held.inner.kind(self, path);
+}
+
+static void list_folder(const tb_reader *self, const char *folder, tb_name_visitor *visit,
+                        void *context) {
+    char tidy[TB_PATH_SIZE], around[TB_PATH_SIZE];
+    held.inner.list(self, folder, visit, context);
+    if (!tb_path_join("", folder, tidy)) return;
+    for (int i = 0; i < held.files.count; i++) {
+        const char *path = held.files.items[i].path->chars;
+        tb_path_folder(path, around);
+        if (strcmp(around, tidy) == 0) visit(tb_path_name(path), context);
+    }
+}
+
+void tb_held_writes_wrap(tb_reader *reader) {
+    held.inner = *reader;
+    reader->read = read_file;
+    reader->write = write_file;
+    reader->kind = kind_of;
+    reader->list = list_folder;
+}
+
+void tb_held_writes_reset(bool holding) {
+    for (int i = 0; i < held.files.count; i++) {
+        tb_text_release(held.files.items[i].path);
+        tb_text_release(held.files.items[i].bytes);
+    }
+    TB_RELEASE(held.files);
+    held.holding = holding;
+}
