@@ -47,8 +47,7 @@ static int kind(lua_State *L) {
 }
 
 static int list(lua_State *L) {
-    tb_paths names TB_SCOPED(tb_paths_release) =
-        tb_paths_in(reader_of(L), luaL_checkstring(L, 1));
+    tb_paths names TB_SCOPED(tb_paths_release) = tb_paths_in(reader_of(L), luaL_checkstring(L, 1));
     tb_lua_ensure_memory(L, !names.failed);
     lua_newtable(L);
     TB_EACH_PATH (name, &names) append_string(L, name);
@@ -72,11 +71,11 @@ static void append_mod(lua_State *L, const tb_mod *mod) {
     lua_newtable(L);
     tb_lua_put_string(L, "name", mod->overlay.name);
     tb_lua_put_string(L, "location", mod->overlay.location);
-    tb_lua_put_string(L, "version",
-               tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number)
-                                                  : NULL);
+    tb_lua_put_string(
+        L, "version",
+        tb_id_given(mod->manifest.version) ? tb_id_spell(mod->manifest.version, number) : NULL);
     tb_lua_put_string(L, "description",
-               mod->manifest.description ? mod->manifest.description->chars : NULL);
+                      mod->manifest.description ? mod->manifest.description->chars : NULL);
     tb_lua_put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
     tb_lua_put_bool(L, "enabled", mod->wanted);
     tb_lua_put_bool(L, "active", mod->active);

@@ -72,14 +72,9 @@ static int hold_writes(lua_State *L) {
 static int clock_seconds(lua_State *L) { return tb_lua_push_number(L, tb_clock_ms() / 1000); }
 
 void tb_lua_open_tools(lua_State *L) {
-    static const luaL_Reg functions[] = {{"restart", restart},
-                                         {"watchFolder", watch_folder},
-                                         {"takeChanges", take_changes},
-                                         {"setMoment", set_moment},
-                                         {"filesRead", files_read},
-                                         {"wasRead", was_read},
-{"holdWrites", hold_writes},
-{"clock", clock_seconds},
-                                         {0}};
+    static const luaL_Reg functions[] = {
+        {"restart", restart},        {"watchFolder", watch_folder}, {"takeChanges", take_changes},
+        {"setMoment", set_moment},   {"filesRead", files_read},     {"wasRead", was_read},
+        {"holdWrites", hold_writes}, {"clock", clock_seconds},      {0}};
     tb_lua_set_functions(L, "tools", functions);
 }

@@ -8,6 +8,8 @@ static int load_script(lua_State *L) {
     if (luaL_loadbuffer(L, script->begin, (size_t)(script->end - script->begin),
                         script->chunk_name))
         return lua_error(L);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    lua_setfenv(L, -2);
     lua_call(L, 0, 1);
     return 1;
 }
@@ -30,12 +32,38 @@ void tb_lua_set_module(lua_State *L, const char *module) {
     tb_lua_set_loader(L, module);
 }
 
+/* Our scripts keep Lua's own library, whatever a game does with such names as `debug` and `next`.
+ * For the rest, `pairs`, `print` and `require` among them, they see the globals. */
+static void push_environment(lua_State *L) {
+    static const char *const kept[] = {
+        "assert",   "bit",      "collectgarbage", "coroutine", "debug",
+        "error",    "getfenv",  "getmetatable",   "io",        "ipairs",
+        "jit",      "load",     "math",           "next",      "os",
+        "package",  "pcall",    "rawequal",       "rawget",    "rawset",
+        "select",   "setfenv",  "setmetatable",   "string",    "table",
+        "tonumber", "tostring", "type",           "unpack",    "xpcall",
+        NULL};
+    lua_newtable(L);
+    for (const char *const *name = kept; *name; name++) {
+        lua_pushstring(L, *name);
+        lua_rawget(L, LUA_GLOBALSINDEX);
+        lua_setfield(L, -2, *name);
+    }
+    lua_newtable(L);
+    lua_pushvalue(L, LUA_GLOBALSINDEX);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+}
+
 void tb_lua_preload(lua_State *L, const tb_script *scripts) {
+    push_environment(L);
     for (; scripts->module; scripts++) {
         lua_pushlightuserdata(L, (void *)scripts);
-        lua_pushcclosure(L, load_script, 1);
+        lua_pushvalue(L, -2);
+        lua_pushcclosure(L, load_script, 2);
         tb_lua_set_loader(L, scripts->module);
     }
+    lua_pop(L, 1);
 }
 
 void tb_lua_require(lua_State *L, const char *module) {

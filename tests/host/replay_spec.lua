@@ -87,6 +87,26 @@ describe("a recording", function()
     H.contains(result.out, "warning: the replay first differs from the recording at step 1")
   end)
 
+  it("keeps the levels that it saves in memory, and is not restarted by its own files", function()
+    here:write(
+      "main.lua",
+      [[
+      function tumble.update()
+        tumble.Level.save(tumble.world:add(tumble.Bodies.circle(0, 0, 5)), "my/level.json")
+        io.open("scores.json", "w"):close()
+        local files = tumble.files
+        print(#tumble.Level.load("./my/level.json").bodies, files.exists("my/level.json"), files.list("my")[1])
+      end]]
+    )
+    local recorded = here:tumble(".", "--headless", "--steps", "2", "--record", "a.rec")
+    here:write("my/level.json", "the player's")
+    assert.same(recorded, replay())
+    assert.equal("the player's", P.read(here.path .. "/my/level.json"))
+    here:script("rm -r my")
+    local watched = live.headless(here, ". --replay a.rec --watch", "await replayed; sleep 0.3; kill $game; ls my")
+    assert.equal(recorded.out .. "tumble: replayed 2 steps\n", watched.out:match("^.-steps\n[%d\t]*"))
+  end)
+
   it("brings its own mods, and no others", function()
     here:write(
       "game/main.lua",
@@ -115,6 +135,12 @@ describe("a recording", function()
       ["a.rec:1: error: this recording is of version 2"] = good:gsub('"version":1}', '"version":2}'),
       ["a.rec:1: error: the header's seed must be a number"] = good:gsub('"seed":9', '"seed":"9"'),
       ["a.rec:2: error: event 1 is not an input event"] = good:gsub("\n", '\n[{"type":"down"}]\n', 1),
+      ["a.rec:1: error: the header's args must be strings"] = good:gsub('"40"', "null"),
+      ["a.rec:2: error: event 2 is not"] = good:gsub(
+        "\n",
+        '\n[{"type":"time","time":1},{"type":"up","key":"a","pad":"x"}]\n',
+        1
+      ),
       ["a.rec:2: error: this line is not a step"] = good:gsub("\n", "\nwhat\n", 1),
     }) do
       here:write("a.rec", damaged)
@@ -124,6 +150,7 @@ describe("a recording", function()
     end
     H.contains(here:tumble(".", "--headless", "--replay", "none.rec").err, "none.rec: error: No such file")
     H.contains(here:tumble(".", "--headless", "--record", "main.lua").err, "is not overwritten")
+    H.contains(here:tumble(".", "--headless", "--record", "b.rec", "--", "\255").err, "must be UTF-8")
     assert.equal(GAME, P.read(here.path .. "/main.lua"))
   end)
 

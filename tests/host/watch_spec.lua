@@ -146,6 +146,114 @@ describe("--watch", function()
     succeeds(live.headless(here, ". --watch", actions), "#0000ff 0.02")
   end)
 
+  it("reloads a map, a sheet and a font", function()
+    local map = '{"type": "map", "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,'
+      .. '"tilesets": [], "layers": [{"type": "objectgroup", "name": "things", "objects": '
+      .. '[{"id": 1, "name": "box", "x": 0, "y": 0, "width": 20, "height": 20}]}]}'
+    here:write("map.tmj", map)
+    local frame = '{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}, "duration": 100}'
+    here:write("sheet.json", '{"frames": [' .. frame .. '], "meta": {"image": "sheet.png"}}')
+    here:write("longer.json", '{"frames": [' .. frame .. "," .. frame .. '], "meta": {"image": "sheet.png"}}')
+    here:script("d=/usr/share/fonts/truetype/dejavu; cp $d/DejaVuSans.ttf font.ttf; cp $d/DejaVuSansMono.ttf mono.ttf")
+    here:write(
+      "main.lua",
+      [[
+      local graphics = tumble.graphics
+      graphics.canvas(1, 1):save("sheet.png")
+      local map, sheet = tumble.Level.load("map.tmj"), graphics.loadSheet("sheet.json")
+      function tumble.update()
+        local isMono = graphics.measure("iii", { font = "font.ttf" }) > graphics.measure("WW", { font = "font.ttf" })
+        print(("x %d frames %d mono %s"):format(map:allBodies()[1].x, sheet.count, isMono))
+        if isMono then tumble.quit() end
+      end]]
+    )
+    local actions = [[
+      await "x 10 frames 1 mono false"; edit map.tmj 's/"x": 0/"x": 5/'; await "x 15"
+      cp longer.json sheet.json; await "frames 2"; cp mono.ttf font.ttf]]
+    succeeds(live.headless(here, ". --watch", actions), "x 15 frames 2 mono true")
+  end)
+
+  it("runs a file again when data that its top level read is saved", function()
+    here:write("tuning.json", '{"speed": 1, "laps": 0}')
+    here:write(
+      "main.lua",
+      [[
+      local tuning = tumble.json.decode(tumble.files.read("tuning.json"))
+      function tumble.load() tuning.laps = 7 end
+      function tumble.update()
+        print("speed " .. tuning.speed .. " laps " .. tuning.laps)
+        if tuning.speed == 2 then tumble.quit() end
+      end]]
+    )
+    local actions = "await speed; edit tuning.json s/1/,/; await error; edit tuning.json s/,,/2,/"
+    succeeds(live.headless(here, ". --watch", actions), "speed 2 laps 7")
+  end)
+
+  it("enters a scene afresh when an error in its enter is mended", function()
+    here:write(
+      "main.lua",
+      [[
+      local play, steps = {}, 0
+      function play:enter() tumble.world:add(tumble.Bodies.circle(0, 0, 5)) self.size = nothing.pi end
+      function play:update() print("playing", steps, #tumble.world.bodies, self.size > 3) tumble.quit() end
+      function tumble.update()
+        steps = steps + 1
+        if steps == 4 then tumble.scene.switch(play) end
+      end]]
+    )
+    local out = succeeds(live.headless(here, ". --watch", "await traceback; edit main.lua s/nothing/math/"))
+    H.contains(out, "playing\t5\t1\ttrue")
+    assert.equal(1, count(out, "error"))
+  end)
+
+  it("does not take what the game itself saves for an edit", function()
+    here:write("level.json", '{"bodies": [{"id": "a", "type": "circle", "x": 0, "y": 0, "radius": 9}]}')
+    here:write("other.json", '{"bodies": [{"id": "b", "type": "circle", "x": 99, "y": 0, "radius": 9}]}')
+    here:write(
+      "main.lua",
+      [[
+      local level, other, steps = tumble.Level.load("level.json"), tumble.Level.load("other.json"), 0
+      local a = level:get("a")
+      require("tumble.host.tools").add({ reloaded = function(paths) print("edited", unpack(paths)) end })
+      function tumble.update()
+        steps = steps + 1
+        if steps == 2 then
+          a.x = 50
+          tumble.Level.save(level, "level.json")
+          io.open("scores.json", "w"):close()
+          a.x = 70
+        end
+        if steps == 5 then print("saved") end
+        if other:get("b").x == 98 then print("at", a.x) tumble.quit() end
+      end]]
+    )
+    local out = succeeds(live.headless(here, ". --watch", "await saved; edit other.json s/99/98/"))
+    assert.equal("saved\nedited\tother.json\nat\t70\n", out)
+  end)
+
+  it("runs a game that has its own use for the names of Lua's library, or waits on the clock", function()
+    here:write("late.lua", "return 1")
+    here:write(
+      "main.lua",
+      [[
+      debug, next, load, select = true, 1, 2, 3
+      function tumble.update()
+        local began = os.time()
+        repeat until os.time() > began
+        print("fine", require("late"))
+        tumble.quit()
+      end]]
+    )
+    succeeds(here:tumble(".", "--headless", "--watch"), "fine\t1")
+  end)
+
+  it(
+    "names the callback in a traceback",
+    function()
+      H.contains(here:play("function tumble.update() error('stop') end").err, "main.lua:1: in function 'update'")
+    end
+  )
+
   it("is off in a zip", function()
     here:write("main.lua", 'function tumble.update() error(package.loaded["tumble.host.tools"] or "no tools") end')
     local result = here:script('zip -q game.zip main.lua && timeout 20 "$TUMBLE" game.zip --headless --watch')
@@ -256,6 +364,28 @@ describe("the tools in a window #window", function()
       seen[place] = scale
     end
     assert.same({ "2 then 3", 0 }, { repeated, count(out, "warning") })
+  end)
+
+  it("rewind past a saved level and a saved value, and leave both on the disk", function()
+    here:write(
+      "main.lua",
+      [[
+      local hadSave, steps = tumble.files.exists("mine.json"), 0
+      tumble.window.set({ title = "tools test" })
+      tumble.storage.set("coins", 1)
+      function tumble.update()
+        steps = steps + 1
+        if steps <= 2 then tumble.Level.save(tumble.world:add(tumble.Bodies.circle(0, 0, 9)), "mine.json") end
+        if tumble.input.pressed("c") then tumble.storage.set("coins", 2) print("rich") end
+        if tumble.input.pressed("q") then tumble.storage.set("coins", 1) tumble.quit() end
+        print(("step %d had %s."):format(steps, hadSave))
+      end]]
+    )
+    local actions = [[
+      await "step 183 "; focus "tools test"; xdotool key c; await rich; echo mine >mine.json
+      xdotool key F6; await "step 183 " 2; xdotool key q]]
+    assert.equal(0, count(succeeds(live.window(here, ".", actions)), "had true"))
+    H.contains(here:script("cat mine.json .data/tumble/*/storage.json").out, "mine\n", '"coins":1')
   end)
 
   it("show an error, go on after Enter, and restart on F5", function()

@@ -1,5 +1,6 @@
 -- `tumble.audio`: sounds, the music and the volumes.
 local check = require("tumble.check")
+local display = require("tumble.host.display")
 local files = require("tumble.host.files")
 local host = require("tumble.host.native")
 local native = require("tumble.native")
@@ -26,27 +27,12 @@ local cache = {}
 ---@type tumble.Voice?
 local music
 
----So that one file has one place in the cache.
----@param path string
----@return string
-local function tidy(path)
-  local parts = {}
-  for part in path:gmatch("[^/]+") do
-    if part == ".." and parts[1] and parts[#parts] ~= ".." then
-      parts[#parts] = nil
-    elseif part ~= "." then
-      parts[#parts + 1] = part
-    end
-  end
-  return path:match("^/?") .. table.concat(parts, "/")
-end
-
 ---@param fn string
 ---@param path string
 ---@return tumble.Sound
 local function load(fn, path)
   if path:find("%z") then native.raise(fn .. ": argument #1 (path) must not contain a NUL character") end
-  path = tidy(path)
+  path = display.resolve(path) or path
   if not cache[path] then
     local samples, duration = host.loadSound(path)
     if not samples then native.raise(("%s: %s: %s"):format(fn, files.describe(path), duration)) end
@@ -177,7 +163,7 @@ return {
   ---@return boolean ok If not, the sound is as it was.
   ---@return string? problem
   fileChanged = function(path)
-    local sound = cache[tidy(path)]
+    local sound = cache[display.resolve(path)]
     if not sound then return true end
     local samples, duration = host.loadSound(sound.path)
     if not samples then return false, ("%s: %s"):format(files.describe(sound.path), duration) end

@@ -41,6 +41,7 @@ local FIELDS = {
   time = { time = "number" },
   focus = { focused = "boolean" },
 }
+local EXTRAS = { type = "string", pad = "number", value = "number" }
 
 local events = {}
 
@@ -56,7 +57,10 @@ local function isEvent(event)
     local value = event[field]
     if type(value) ~= kind or kind == "number" and value - value ~= 0 then return false end
   end
-  return event.value == nil or type(event.value) == "number" and math.abs(event.value) <= 1
+  for field, value in pairs(event) do
+    if type(value) ~= (FIELDS[event.type][field] or EXTRAS[field]) then return false end
+  end
+  return math.abs(event.value or 0) <= 1
 end
 
 ---Checks a list that came from a file.

@@ -35,7 +35,9 @@ local game = {}
 ---@return boolean
 local function defines(name)
   local kind = type(tumble[name])
-  if kind ~= "function" and kind ~= "nil" then error(("tumble.%s must be a function, got a %s"):format(name, kind), 0) end
+  if kind ~= "function" and kind ~= "nil" then
+    error(("tumble.%s must be a function, got a %s"):format(name, kind), 0)
+  end
   return kind == "function"
 end
 

@@ -211,9 +211,10 @@ local function rehearse(old, unit, describe)
     if states[name] and stack[1] then streams.restore(states[name]) end
     return required
   end)
-  local new, result, module = nil, nil, package.loaded[old.name]
+  local module = package.loaded[old.name]
   local usesModule = old.name and type(module) == "table" and rawget(module, "_M") == module
   if usesModule then package.loaded[old.name] = nil end -- Or Lua 5.1's `module` would fill the live table.
+  local new, result
   local ok = effects.rehearse(old.effects, function()
     new = begin(unit, old.name, old)
     local ok

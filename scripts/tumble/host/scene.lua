@@ -28,12 +28,13 @@ local changes = {}
 ---How tall the stack will be once the changes are made.
 local height = 0
 
+---The method is not put in a local, which would lend it its name in tracebacks.
 ---@param stage tumble.Stage?
 ---@param name string
 ---@param ... any
 local function call(stage, name, ...)
   local which = stage and stage.scene
-  if which and type(which[name]) == "function" then which[name](which, ...) end -- A local would lend its name to tracebacks.
+  if which and type(which[name]) == "function" then which[name](which, ...) end
 end
 
 ---@param fn string
@@ -113,7 +114,11 @@ end
 ---@return tumble.Scene? scene The one on top.
 function scene.current() return stack[1] and stack[#stack].scene end
 
-local scenes = { api = scene }
+local scenes = {
+  api = scene,
+  ---Still true after an error in `enter` or the like, which leaves a scene half made.
+  isChanging = false,
+}
 
 ---Calls a method of the scene on top, if it has it.
 ---@param name string
@@ -141,7 +146,8 @@ end
 
 function scenes.makeChanges()
   for _ = 1, MOST_CHANGES do
-    if not changes[1] then return end
+    scenes.isChanging = changes[1] ~= nil
+    if not scenes.isChanging then return end
     table.remove(changes, 1).make()
   end
   changes, height = {}, #stack

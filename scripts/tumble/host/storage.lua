@@ -12,12 +12,17 @@ local json = native.tumble.json
 ---@class tumble.Storage
 local storage = {}
 
+local NEWER = "is from version %d of the game and this is %d, so it is left alone"
+
 ---Nil until it is first needed.
 ---@type tumble.Save?
 local memory
 ---The keys whose changes have not reached the file.
 ---@type table<string, true>
 local unsaved = {}
+---After a rewind, the keys that the file has otherwise. Setting one is news even if the game has that value.
+---@type table<string, true>
+local differing = {}
 ---The newest version that the game has said it understands.
 local version = 1
 local isIsolated = false
@@ -48,9 +53,7 @@ end
 local function write()
   local old, problem = saveFile.read(warn)
   if old == nil then return nil, problem .. ", so it is left alone" end
-  if old and old.version > version then
-    return nil, ("is from version %d of the game and this is %d, so it is left alone"):format(old.version, version)
-  end
+  if old and old.version > version then return nil, NEWER:format(old.version, version) end
   local values = copy(old and old.version == open().version and old.values or open().values)
   for key in pairs(unsaved) do
     values[key] = open().values[key]
@@ -65,8 +68,8 @@ end
 local function commit(changes, isNews)
   local values = open().values
   for key, text in pairs(changes) do
-    if values[key] ~= (text or nil) then
-      values[key], unsaved[key] = text or nil, true
+    if values[key] ~= (text or nil) or differing[key] then
+      values[key], unsaved[key], differing[key] = text or nil, true, nil
     end
   end
   if isIsolated or not (isNews or next(unsaved)) then return true end
@@ -135,6 +138,9 @@ local function deleteAll()
   for key in pairs(open().values) do
     changes[key] = false
   end
+  for key in pairs(differing) do
+    changes[key] = false
+  end
   return changes
 end
 
@@ -155,11 +161,7 @@ function storage.migrate(steps)
   end
   local save, target = open(), #steps + 1
   if save.version > target then
-    local problem = ("%s is from version %d of the game and this is %d, so it is left alone"):format(
-      saveFile.path(),
-      save.version,
-      target
-    )
+    local problem = saveFile.path() .. " " .. NEWER:format(save.version, target)
     memory, version, unsaved = { version = target, values = {} }, target, {}
     warn(problem)
     return false, problem
@@ -203,6 +205,12 @@ return {
   end,
   ---Ends that. The game keeps its copy, and only what it sets from now on reaches the file.
   rejoin = function()
-    isIsolated, unsaved = false, {}
+    isIsolated, unsaved, differing = false, {}, {}
+    local own, saved = open().values, (saveFile.read(warn) or { values = {} }).values
+    for _, values in ipairs({ own, saved }) do
+      for key in pairs(values) do
+        differing[key] = own[key] ~= saved[key] or nil
+      end
+    end
   end,
 }

@@ -3,6 +3,7 @@ local check = require("tumble.check")
 local files = require("tumble.host.files")
 local native = require("tumble.native")
 local sandbox = require("tumble.host.test.sandbox")
+local tapes = require("tumble.host.replay.tape")
 
 local tumble = native.tumble
 
@@ -171,9 +172,7 @@ function test.replay(path, options)
   if not text then native.raise(("%s: %s: %s"):format(fn, name, problem)) end
   local tape, message = require("tumble.host.replay.format").read(name, text)
   if not tape then return native.raise(fn .. ": " .. message) end
-  if options.steps ~= nil then
-    tape.length = math.min(tape.length, check.count(fn, 2, "options.steps", options.steps))
-  end
+  if options.steps ~= nil then tapes.shorten(tape, check.count(fn, 2, "options.steps", options.steps)) end
   if options.check ~= nil and not check.type(fn, 2, "options.check", options.check, "boolean") then tape.hashes = {} end
   start(tape)
   while journal.isPlaying() and not sandbox.status do

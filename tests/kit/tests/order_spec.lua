@@ -38,6 +38,25 @@ describe("pairs in a game that can be replayed", function()
     assert.equal(5, #keysOf(holder))
   end)
 
+  it("gives the table as its state, and an iterator that serves as next", function()
+    local holder = { b = 2, a = 1 }
+    local advance, state = pairs(holder)
+    assert.equal(holder, state)
+    assert.same(
+      { { "a", 1 }, { "b", 2 }, { "z", 3 } },
+      { { advance(holder) }, { advance(holder, "a") }, { advance({ z = 3 }) } }
+    )
+  end)
+
+  it("takes keys and values of any type, and calls none of their metamethods", function()
+    local Point = require("ffi").metatype("struct { double x; }", { __eq = function() error("compared") end })
+    local holder = { [print] = 1, [coroutine.create(print)] = 1, [newproxy(true)] = 1 }
+    for i = 1, 20 do
+      holder[Point(i)], holder[{ id = 0 / 0 }], holder[{ id = i }] = Point(i), 1, 1
+    end
+    assert.equal(63, #keysOf(holder))
+  end)
+
   it("follows changes, and lets a loop remove keys or nest", function()
     local holder = { d = 1, c = 1, b = 1 }
     assert.same({ "b", "c", "d" }, keysOf(holder))

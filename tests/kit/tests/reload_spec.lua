@@ -248,6 +248,84 @@ describe("running a file again", function()
     assert.same({ -1, "#00000000" }, { tumble.engine.gravity.x, probe()[4] })
   end)
 
+  it("does not take saved data or the time for edits, or save again", function()
+    run([[
+      local storage, DEFAULTS = tumble.storage, { size = 1 }
+      local coins, began, options = storage.get("coins", 0), tumble.timer.time(), storage.get("options", DEFAULTS)
+      storage.set("runs", storage.get("runs", 0) + 1)
+      function tumble.update()
+        coins = coins + 1
+        if coins == 2 then storage.set("coins", coins) end
+      end
+      function tumble.probe() return coins, began, storage.get("runs"), options == DEFAULTS end]])
+    test.step(5)
+    touch()
+    touch()
+    assert.same({ 5, 0, 1, true }, probe())
+    edit("+ 1)", "+ 10)")
+    assert.same({ 5, 0, 10, true }, probe())
+  end)
+
+  it("leaves the player's keys and volume alone, unless the top level's were edited", function()
+    run([[
+      tumble.input.bind({ jump = "space" })
+      tumble.audio.set({ volume = 0.5 })
+      function tumble.load() tumble.input.bind({ jump = "x" }) tumble.audio.set({ volume = 0 }) end
+      function tumble.probe() return tumble.input.bindings().jump[1], tumble.audio.get().volume end]])
+    touch()
+    assert.same({ "x", 0 }, probe())
+    edit("space", "up")
+    assert.same({ "up", 0 }, probe())
+    assert.matches('^game.lua:2: input.bind: there is no key "upp"', select(2, try('"up"', '"upp"')))
+  end)
+
+  it("doubles nothing that the top level registers with another file", function()
+    provide(
+      "bus",
+      [[
+      local list, set, bus = {}, {}, {}
+      function bus.on(fn) list[#list + 1], set[fn] = fn, true end
+      function bus.emit()
+        local text, count = "", 0
+        for _, fn in ipairs(list) do text = text .. fn() end
+        for _ in pairs(set) do count = count + 1 end
+        return text, count
+      end
+      return bus]]
+    )
+    provide("first", 'local bus = require("bus")\nbus.on(function() return "a" end) --more')
+    run([[
+      require("first")
+      local bus = require("bus")
+      bus.on(function() return "b" end)
+      function tumble.load() bus.on(function() return "c" end) end
+      tumble.probe = bus.emit]])
+    edit('"b"', '"B"')
+    edit('"a"', '"A"', "first")
+    touch("bus")
+    assert.same({ "ABc", 3 }, probe())
+    edit("--more", 'bus.on(function() return "+" end)', "first")
+    assert.same({ "A+Bc", 4 }, probe())
+    edit('bus.on(function() return "B" end)', "")
+    assert.same({ "A+c", 3 }, probe())
+  end)
+
+  it("takes FFI types, and modules in the style of Lua 5.1", function()
+    provide("old", 'module(..., package.seeall) count = 0 function tick() count = count + 1 return "a" .. count end')
+    run([[
+      local ffi, methods = require("ffi"), {}
+      ffi.cdef("typedef struct reloaded { double x; } reloaded;")
+      function methods:get() return self.x + 1 end
+      local Point = ffi.metatype("reloaded", { __index = methods })
+      local point = Point(4)
+      require("old")
+      function tumble.probe() return point:get(), old.tick() end]])
+    probe()
+    edit("x + 1", "x + 2")
+    edit('"a"', '"b"', "old")
+    assert.same({ 6, "b2" }, probe())
+  end)
+
   it("changes nothing when the new version fails", function()
     run([[
       local n = 0

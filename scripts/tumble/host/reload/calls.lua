@@ -76,8 +76,9 @@ local function intercept(module, name, isSetter)
   module[name] = function(...)
     local record = noted
     if not record then return fn(...) end
-    local arguments, copies, results = pack(...), {}, nil
-    local call = not record.isChanged[module] and takeExpected(record, fn, arguments)
+    local arguments, copies = pack(...), {}
+    local call = not record.isChanged[module] and takeExpected(record, fn, arguments) or nil
+    local results
     if call then
       for i = 1, arguments.n do -- As when `storage.get` gives back its default.
         if type(arguments[i]) == "table" then copies[call.arguments[i]] = arguments[i] end

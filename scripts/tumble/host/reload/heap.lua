@@ -1,6 +1,7 @@
 -- Visits all that Lua can reach, putting one object in the place of another wherever it is held: in
 -- tables, upvalues, handlers, timers and the locals of waiting coroutines.
 local native = require("tumble.native")
+local newTable = require("table.new")
 
 ---@class tumble.Rewrite
 ---@field replace table<any, any>
@@ -9,17 +10,23 @@ local native = require("tumble.native")
 
 jit.off(true, true) -- Each reload empties the compiler's cache, and one walk does not repay compiling.
 
+local getfenv, getmetatable = debug.getfenv, debug.getmetatable
+local next, rawequal, type = next, rawequal, type
+
 local NONE = {}
 local HAS_PARTS = { table = true, ["function"] = true, userdata = true, thread = true, cdata = true }
+
+-- How many objects the last walk met. Making room at once saves growing a large table many times.
+local lastTotal = 0
 
 ---@param rewrite tumble.Rewrite
 ---@param extraRoot table
 return function(rewrite, extraRoot)
   local replace, cells = rewrite.replace, rewrite.cells
-  local resolved, queue, count = {}, {}, 0
+  local resolved, queue, count = newTable(0, lastTotal), {}, 0
+  lastTotal = 0
   -- The bindings' own tables, which must keep the very userdata that they have.
-  local isInternal = { [native.objects] = true, [native.environments] = true }
-
+  local isInternal = {}
   local function resolve(value)
     local new = resolved[value]
     if new then return new end
@@ -39,10 +46,10 @@ return function(rewrite, extraRoot)
     local keepsObjects = isInternal[holder]
     for key, value in next, holder do
       local kind, keyKind = type(value), type(key)
-      local isSlot = keyKind == "userdata" and not debug.getmetatable(key)
+      local isSlot = keyKind == "userdata" and not getmetatable(key)
       if isSlot and kind == "table" then isInternal[value] = true end
       if HAS_PARTS[kind] then
-        local new = resolve(value)
+        local new = resolved[value] or resolve(value)
         if not (rawequal(new, value) or kind == "userdata" and (keepsObjects or isSlot)) then
           rawset(holder, key, new)
         end
@@ -56,7 +63,7 @@ return function(rewrite, extraRoot)
       if rawget(holder, new) == nil then rawset(holder, new, rawget(holder, old)) end
       rawset(holder, old, nil)
     end
-    local metatable = debug.getmetatable(holder)
+    local metatable = getmetatable(holder)
     if metatable and not rawequal(resolve(metatable), metatable) then debug.setmetatable(holder, resolve(metatable)) end
   end
 
@@ -71,13 +78,13 @@ return function(rewrite, extraRoot)
         if info.what ~= "C" and not rawequal(new, value) then debug.setupvalue(fn, i, new) end
       end
     end
-    local environment = debug.getfenv(fn)
+    local environment = getfenv(fn)
     if not rawequal(resolve(environment), environment) then debug.setfenv(fn, resolve(environment)) end
   end
 
   function visit.userdata(object)
-    local environment = debug.getfenv(object)
-    if environment then resolve(environment) end
+    local environment = getfenv(object)
+    if environment and not resolved[environment] then resolve(environment) end
   end
 
   -- A function that is part way through cannot be swapped, but it does get the new variables.
@@ -96,12 +103,17 @@ return function(rewrite, extraRoot)
 
   function visit.cdata() end
 
+  -- Of an object only its script fields matter, so the bindings' lists of objects are not walked as tables.
+  resolved[native.objects], resolved[native.environments] = native.objects, native.environments
+  for _, object in next, native.objects do
+    visit.userdata(object)
+  end
   resolve(_G)
   resolve(package.loaded)
   resolve(extraRoot)
   while count > 0 do
     local object = queue[count]
-    count = count - 1
+    count, lastTotal = count - 1, lastTotal + 1
     visit[type(object)](object)
   end
 end

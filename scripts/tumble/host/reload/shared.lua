@@ -51,7 +51,7 @@ function shared.finish(writes)
       if not rawequal(before[key], value) and value == value then keys[#keys + 1] = key end
     end
     for key in next, before do
-      if after[key] == nil then keys[#keys + 1] = key end
+      if rawequal(after[key], nil) then keys[#keys + 1] = key end
     end
     table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
     local first = lengthOf(before) + 1

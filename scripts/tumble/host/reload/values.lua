@@ -67,6 +67,17 @@ local function describeHosted(object)
 end
 
 ---@param object any
+---@return string
+local function describeCdata(object)
+  local ctype = tostring(ffi.typeof(object))
+  if not (ctype:find("^ctype<struct [^*&]*$") or ctype:find("%]>$")) then
+    return ctype .. (tostring(object):match("^[-%d].*") or "")
+  end
+  local isInstance, bytes = pcall(ffi.string, object, ffi.sizeof(object) or 0) -- It may be the type itself.
+  return ctype .. (isInstance and bytes or "")
+end
+
+---@param object any
 ---@param isTop table<userdata, true>
 ---@return table|string|nil
 local function depict(object, isTop)
@@ -86,9 +97,7 @@ local function depict(object, isTop)
       if type(key) ~= "userdata" then copy[key] = value end
     end
   elseif kind == "cdata" then
-    local ctype = tostring(ffi.typeof(object))
-    local hasBytes = (ctype:find("^ctype<struct [^*&]*$") or ctype:find("%]>$")) and ffi.sizeof(object)
-    return ctype .. (hasBytes and ffi.string(object, hasBytes) or tostring(object):match("^[-%d].*") or "")
+    return describeCdata(object)
   elseif getmetatable(object) == "tumble.image" then
     return display.fingerprint(object)
   elseif kind == "thread" or kind == "userdata" then

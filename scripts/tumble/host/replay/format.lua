@@ -8,6 +8,7 @@
 -- before the step and the hash after, so a crash leaves the step that caused it.
 local events = require("tumble.host.events")
 local json = require("tumble.native").tumble.json
+local tapes = require("tumble.host.replay.tape")
 
 ---All that decides how a run starts.
 ---@class tumble.Header
@@ -17,12 +18,6 @@ local json = require("tumble.native").tumble.json
 ---@field args string[]
 ---@field mods tumble.ModRecord[]
 ---@field storage string The text of the save.
-
----@class tumble.Tape
----@field header tumble.Header
----@field events table<integer, tumble.InputEvent[]> By step.
----@field hashes table<integer, string>
----@field length integer
 
 local format = {}
 
@@ -41,6 +36,10 @@ local function parseHeader(line)
   end
   for key, kind in pairs(HEADER) do
     if type(header[key]) ~= kind then return nil, ("the header's %s must be a %s"):format(key, kind) end
+  end
+  if header.seed - header.seed ~= 0 then return nil, "the header's seed is too large" end
+  for _, argument in ipairs(header.args) do
+    if type(argument) ~= "string" then return nil, "the header's args must be strings" end
   end
   return header
 end
@@ -83,13 +82,13 @@ function format.read(path, text)
   local lines = text:gmatch("([^\n]*)(\n?)")
   header, problem = parseHeader((lines()))
   if not header then return nil, ("%s:1: error: %s"):format(path, problem) end
-  local tape = { header = header, events = {}, hashes = {}, length = 0 }
+  local tape = tapes.create(header)
   for line, ending in lines do
     local list, detail = parseStep(line)
     if list == nil and ending == "" then break end -- The end, or a line that a crash cut short.
     if list == nil then return nil, ("%s:%d: error: %s"):format(path, tape.length + 2, detail) end
-    tape.length = tape.length + 1
-    tape.events[tape.length], tape.hashes[tape.length] = list or nil, ending ~= "" and detail ~= "" and detail or nil
+    tapes.append(tape, list or nil)
+    tape.hashes[tape.length] = ending ~= "" and detail ~= "" and detail or nil
   end
   return tape
 end
@@ -135,6 +134,14 @@ end
 ---@return tumble.Recorder? recorder
 ---@return string? message
 function format.create(path, header)
+  local fields = { format = NAME, version = VERSION }
+  for key in pairs(HEADER) do
+    fields[key] = header[key]
+  end
+  local isText, firstLine = pcall(json.encode, fields)
+  if not (isText and parseHeader(firstLine)) then
+    return nil, path .. ": error: the arguments and the mods' paths must be UTF-8 to be recorded"
+  end
   local old = io.open(path, "rb")
   if old then
     local line = (old:seek("end") or 0) > 0 and old:seek("set") and old:read("*l")
@@ -146,11 +153,7 @@ function format.create(path, header)
   local file, problem = io.open(path, "wb")
   if not file then return nil, ("%s: error: %s"):format(path, tostring(problem):sub(#path + 3)) end
   local recorder = setmetatable({ file = file, path = path, isMidLine = false }, Recorder)
-  local fields = { format = NAME, version = VERSION }
-  for key in pairs(HEADER) do
-    fields[key] = header[key]
-  end
-  recorder:write(json.encode(fields) .. "\n", true)
+  recorder:write(firstLine .. "\n", true)
   return recorder
 end
 

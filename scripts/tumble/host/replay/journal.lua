@@ -6,6 +6,7 @@ local host = require("tumble.host.native")
 local mods = require("tumble.host.replay.mods")
 local storage = require("tumble.host.storage")
 local streams = require("tumble.host.replay.streams")
+local tapes = require("tumble.host.replay.tape")
 local tumble = require("tumble.native").tumble
 
 local journal = {
@@ -19,11 +20,27 @@ local journal = {
 
 -- A tape in memory is only for noticing that a rewind has gone astray.
 local STEPS_A_HASH = 60
+-- Only a game that is waiting asks the time this often in one step.
+local ASKS_OF_A_WAIT = 1e6
 
 local realTime = os.time
 ---@type tumble.Recorder?
 local recorder
-local time = 0
+local time, timesAsked = 0, 0
+
+---`os.time`, which games seed from. A loop that waits for it to change must still end, in a replay too.
+---@param date? osdateparam
+---@return integer?
+local function steppedTime(date)
+  if date then return realTime(date) end
+  timesAsked = timesAsked + 1
+  if timesAsked == ASKS_OF_A_WAIT then
+    repeat
+    until realTime() > time or journal.isPlaying()
+    time, timesAsked = time + 1, 0
+  end
+  return time
+end
 
 ---@param launch tumble.Launch
 ---@param tape? tumble.Tape
@@ -54,12 +71,12 @@ function journal.prepare(launch, tape)
     recorder, problem = format.create(launch.record, header)
     if not recorder then return false, problem end
   end
-  journal.tape, time = tape or { header = header, events = {}, hashes = {}, length = 0 }, header.time
-  launch.seed, launch.args = header.seed, { unpack(header.args) }
+  journal.tape, time = tape or tapes.create(header), header.time
+  launch.seed, launch.args = header.seed, table.move(header.args, 1, #header.args, 1, {})
   game.prepare(launch)
   tumble.headless = header.headless
   rawset(_G, "pairs", require("tumble.host.replay.order"))
-  rawset(os, "time", function(date) return date and realTime(date) or time end) -- Games seed from it.
+  rawset(os, "time", steppedTime)
   return true
 end
 
@@ -70,21 +87,20 @@ function journal.isPlaying() return journal.steps < journal.tape.length end
 ---@return tumble.InputEvent[]?
 local function eventsFor(list)
   local tape = journal.tape
-  if journal.isPlaying() then return tape.events[journal.steps + 1] end
+  if journal.isPlaying() then return tapes.eventsAt(tape, journal.steps + 1) end
   local now = realTime()
   if now ~= time then
     list = list or {}
     list[#list + 1] = { type = "time", time = now }
   end
-  tape.length = tape.length + 1
-  tape.events[tape.length] = list
+  tapes.append(tape, list)
   return list
 end
 
 ---@param list? tumble.InputEvent[]
 function journal.step(list)
   local isNew, hashes, step = not journal.isPlaying(), journal.tape.hashes, journal.steps + 1
-  list, journal.steps = eventsFor(list), step
+  list, journal.steps, timesAsked = eventsFor(list), step, 0
   for i = 1, list and #list or 0 do
     time = list and list[i].time or time
   end

@@ -4,6 +4,7 @@ local Common = require("tumble.common")
 local display = require("tumble.host.display")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
+local tapes = require("tumble.host.replay.tape")
 local tumble = require("tumble.native").tumble
 
 local sandbox = {
@@ -67,7 +68,7 @@ end
 function sandbox.blankTape(seed, args, save)
   local header = { seed = seed, time = START_TIME, headless = true, args = args, mods = MODS }
   header.storage = save or '{"format":1,"version":1,"values":{}}'
-  return { header = header, events = {}, hashes = {}, length = 0 }
+  return tapes.create(header)
 end
 
 ---Remembers how things are, and leaves them so that a spec can require the game's modules.

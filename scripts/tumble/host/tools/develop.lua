@@ -12,6 +12,7 @@ local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
 local rewind = require("tumble.host.tools.rewind")
 local routing = require("tumble.host.tools.routing")
+local scenes = require("tumble.host.scene")
 local screens = require("tumble.host.tools.screens")
 local streams = require("tumble.host.replay.streams")
 local tools = require("tumble.host.tools")
@@ -153,6 +154,7 @@ local function takeIn(paths)
   watcher.start()
   tools.call("reloaded", paths)
   if not (ok and known[1]) then return end
+  if problems.failure and scenes.isChanging and not isReplaying then return restart(rewind.exportRetry()) end
   problems.resume()
   if not (tools.notice and host.clock() - tools.notice.time < 0.5) then tools.notify("Reloaded " .. known[1]) end
   if launch.record then
@@ -172,6 +174,7 @@ function develop.frame()
   end
   local paths = launch.watch and watcher.poll()
   if paths then takeIn(paths) end
+  if isLeaving then return 0 end
   tools.call("frame")
   while tools.stepsOwed > 0 do
     tools.stepsOwed = tools.stepsOwed - 1

@@ -1,7 +1,7 @@
 -- The levels that the game itself writes with `Level.save`, which are not edits.
 local display = require("tumble.host.display")
-local levels = require("tumble.host.level_reload")
 local files = require("tumble.host.files")
+local levels = require("tumble.host.level_reload")
 local Level = require("tumble.native").tumble.Level
 
 local ownSaves = {}
@@ -23,8 +23,8 @@ end
 
 function ownSaves.track()
   local save = Level.save
-  rawset(Level, "save", function(composite, path, ...)
-    save(composite, path, ...)
+  rawset(Level, "save", function(composite, path)
+    save(composite, path)
     path = display.resolve(path) or path
     written[path] = readDisk(path)
     levels.overwritten(path)

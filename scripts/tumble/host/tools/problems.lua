@@ -1,6 +1,7 @@
 -- What has gone wrong, on stderr and on the screen. A file that cannot be used gets a banner over the
 -- game, which goes on; an error while it runs gets the whole screen, and holds it.
 local Common = require("tumble.common")
+local audio = require("tumble.host.audio")
 local files = require("tumble.host.files")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
@@ -102,9 +103,11 @@ function problems.fail(message)
   host.printError(message)
   problems.failure, tools.notice = analyse(message), nil
   tools.hold(problems, true)
+  audio.silence(true)
 end
 
 function problems.resume()
+  if problems.failure then audio.silence(false) end
   problems.failure = nil
   tools.hold(problems, false)
 end

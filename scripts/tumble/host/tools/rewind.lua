@@ -9,6 +9,7 @@ local journal = require("tumble.host.replay.journal")
 local problems = require("tumble.host.tools.problems")
 local routing = require("tumble.host.tools.routing")
 local storage = require("tumble.host.storage")
+local tapes = require("tumble.host.replay.tape")
 local tools = require("tumble.host.tools")
 
 ---@class tumble.Edit
@@ -19,6 +20,7 @@ local tools = require("tumble.host.tools")
 ---@class tumble.Past
 ---@field tape tumble.Tape As far as the point of return.
 ---@field edits tumble.Edit[]
+---@field again? tumble.InputEvent[] For the first step after it.
 ---@field isIsolated boolean It began as a replay, so what it saves never reaches the disk.
 
 local rewind = {}
@@ -52,16 +54,22 @@ function rewind.edit(paths)
   return changes.apply(paths)
 end
 
+---@param stepsBack integer
 ---@return tumble.Past
-function rewind.export()
-  local tape = journal.tape
-  tape.length = math.max((past and tape.length or journal.steps) - STEPS_BACK, 0)
-  for _, byStep in ipairs({ tape.events, tape.hashes }) do
-    for step in next, byStep do
-      if step > tape.length then byStep[step] = nil end
-    end
-  end
-  return { tape = tape, edits = edits, isIsolated = isIsolated }
+local function export(stepsBack)
+  tapes.shorten(journal.tape, math.max((past and journal.tape.length or journal.steps) - stepsBack, 0))
+  return { tape = journal.tape, edits = edits, isIsolated = isIsolated }
+end
+
+---@return tumble.Past
+function rewind.export() return export(STEPS_BACK) end
+
+---To just before the last step, which is then taken again with the same input.
+---@return tumble.Past
+function rewind.exportRetry()
+  local again, retry = tapes.eventsAt(journal.tape, journal.steps), export(1)
+  retry.again = again
+  return retry
 end
 
 ---@param holder table
@@ -98,6 +106,7 @@ local function arrive()
       later[path] = true
     end
   end
+  routing.give(assert(past).again)
   past, problems.isQuiet, routing.isStale = nil, false, true
   setMoment()
   audio.silence(false)
@@ -125,7 +134,7 @@ function rewind.catchUp(protect)
     if edit and edit.step <= journal.steps then
       rewind.edit(edit.paths)
     elseif journal.isPlaying() then
-      routing.note(journal.tape.events[journal.steps + 1])
+      routing.note(tapes.eventsAt(journal.tape, journal.steps + 1))
       protect(rewind.step)
     else
       return arrive()

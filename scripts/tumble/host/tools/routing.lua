@@ -66,6 +66,9 @@ function routing.poll()
   end
 end
 
+---@param list tumble.InputEvent[]? For the next step, in place of any that wait.
+function routing.give(list) waiting = list end
+
 ---@param list tumble.InputEvent[]? That the game is about to see.
 function routing.note(list)
   for i = 1, list and #list or 0 do

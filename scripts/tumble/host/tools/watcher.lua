@@ -84,7 +84,9 @@ local function add(whole, exists, paths)
   for _, root in ipairs(roots) do
     if whole:sub(1, #root) == root then
       local path = whole:sub(#root + 1)
-      if not ownSaves.has(path) and (root ~= gameRoot or wanted[whole] or isUsed(path, exists)) then paths[path] = true end
+      if not ownSaves.has(path) and (root ~= gameRoot or wanted[whole] or isUsed(path, exists)) then
+        paths[path] = true
+      end
       isInside = true
     end
   end
