@@ -9,6 +9,8 @@ files["tests/**/*_spec.lua"] = { std = "+busted" }
 files["tests/fixtures/"] = { globals = { "tumble" } }
 files["tests/bench/reload/"] = { globals = { "tumble" } }
 files["tests/soak/"] = { globals = { "tumble" } }
+files["tests/editor/"] = { globals = { "tumble" } }
+files["tests/bench/editor/"] = { globals = { "tumble" } }
 files["tests/kit/"] = { globals = { "tumble" } }
 files["games/**/*_spec.lua"] = { std = "+busted" }
 files["tests/bench/love/"] = { globals = { "love" } }

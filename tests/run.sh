@@ -25,6 +25,9 @@ suite "specs, with the JIT compiler off" luajit -joff $busted -o TAP tests/api t
 for game in tests/kit games/*; do
     [ ! -d "$game/tests" ] || suite "tumble test $game" "$build/tumble" test "$game" -- -o TAP
 done
+# These write levels beside themselves.
+editor_specs() { rm -rf "$build/editor" && cp -r tests/editor "$build/editor" && "$@" test "$build/editor" -- -o TAP; }
+suite "the editor's specs" editor_specs "$build/tumble"
 suite "the pinned hash, unoptimised" "$build/O0/unit" hash
 suite "the pinned hash, from Clang at -O3" "$build/clang/unit" hash
 
@@ -37,6 +40,7 @@ export TUMBLE_BINARY="$build/address/tumble"
 suite "specs, in the host under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" $busted --headless --steps 0 -- \
     -o TAP --exclude-tags=slow,window tests/api tests/physics tests/host
 suite "tumble test tests/kit, under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" test tests/kit -- -o TAP
+suite "the editor's specs, under ASan and UBSan" editor_specs $fixed_addresses "$TUMBLE_BINARY"
 export TUMBLE_BINARY="$build/address/faulty"
 suite "the API's fuzzer, and failed allocations, under ASan and UBSan" luajit tests/surface/campaign.lua 30000 5
 

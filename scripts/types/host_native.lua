@@ -32,6 +32,15 @@
 ---@field readSave fun(folder: string): string|false|nil, string? False if there is none; nil and the reason.
 ---@field writeSave fun(folder: string, text: string): boolean?, string?
 ---@field setSaveAside fun(folder: string): string?, string? Its new path, or nil and the reason.
+---@field setDraft fun(path: string, bytes?: string) Levels are read from these in place of the file; nil ends that.
+---@field readSaved fun(path: string): string? The file itself, and never its draft.
+---@field writeFile fun(path: string, bytes: string): boolean, string? Atomically, in the game's folder.
+---@field modOf fun(path: string): string? The name of the mod that the file is taken from.
+---@field recast fun(edition: userdata, cast: fun(live: any, twin: any, hasId: boolean, offset: integer, parent: integer): any)
+---@field bodiesIn fun(composite: tumble.Composite, left: number, top: number, right: number, bottom: number): tumble.Body[]
+---@field distanceTo fun(body: tumble.Body, x: number, y: number): number
+---@field drawOutlines fun(bodies: tumble.Body[], fill: string, stroke: string, width: number)
+---@field contacts fun(composite: tumble.Composite): number[] Four for each: the point and the normal.
 local host = {}
 
 return host

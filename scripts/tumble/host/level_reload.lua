@@ -15,6 +15,7 @@ local levels = {}
 ---@type table<tumble.Composite, tumble.LoadedLevel>
 local loaded = setmetatable({}, { __mode = "k" })
 local count = 0
+levels.loaded = loaded
 
 ---From now on, each `Level.load` is remembered for as long as its level lives.
 function levels.track()

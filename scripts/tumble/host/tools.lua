@@ -8,6 +8,7 @@ local host = require("tumble.host.native")
 ---@field frame? fun() Once a frame, after the input and before any steps; also while the game is held.
 ---@field draw? fun(width: number, height: number) Over the game and earlier tools, in the window's units.
 ---@field reloaded? fun(paths: string[]) After files were read again.
+---@field finish? fun() As the run ends.
 
 local tools = {
   ---Of the game's time: 0.25 is slow motion.
@@ -42,7 +43,7 @@ function tools.stepOnce() tools.stepsOwed = tools.stepsOwed + 1 end
 ---@param text string
 function tools.notify(text) tools.notice = { text = text, time = host.clock() } end
 
----@param name "frame"|"draw"|"reloaded"
+---@param name "frame"|"draw"|"reloaded"|"finish"
 ---@param ... any
 function tools.call(name, ...)
   for _, tool in ipairs(tools.list) do

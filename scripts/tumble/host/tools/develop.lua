@@ -21,10 +21,6 @@ local watcher = require("tumble.host.tools.watcher")
 
 local develop = {}
 
----Modules that each return a `tumble.Tool`, from the bottom up.
----@type string[]
-local TOOLS = {}
-
 ---@type tumble.Launch
 local launch
 local quit = tumble.quit
@@ -99,10 +95,8 @@ function develop.start(given, tape)
     game.prepare(launch)
   end
   levels.track()
-  for _, name in ipairs(TOOLS) do
-    tools.add(require(name))
-  end
   tools.add({ input = takeKey, draw = screens.drawProblems })
+  tools.add(require("tumble.host.tools.editor_key")(launch))
   rewind.start(carried.past, isReplaying)
   if isReplaying and launch.repeats then tumble.quit = function() journal.tape.length = journal.steps end end
   if launch.watch then
@@ -198,6 +192,9 @@ function develop.draw(blend, isScreenshot)
 end
 
 ---@return integer? status
-function develop.finish() return problems.failure and 1 end
+function develop.finish()
+  tools.call("finish")
+  return problems.failure and 1
+end
 
 return develop

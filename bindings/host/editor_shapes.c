@@ -1,0 +1,133 @@
+/* What the editor needs of bodies, for thousands at a time: finding, outlining and contacts. Unlike
+ * queries and drawWorld, these take in markers and what is invisible. */
+#include "host/graphics/style.h"
+#include "host/host.h"
+#include "physics/composite.h"
+#include "physics/events.h"
+
+static bool is_open(const tb_outline *outline) {
+    return outline->kind == TB_OUTLINE_LINE || outline->kind == TB_OUTLINE_PATH;
+}
+
+/* Takes a composite and two corners. Gives the bodies whose bounds meet that box, in order. */
+static int bodies_in(lua_State *L) {
+    const tb_objects *all =
+        tb_composite_all(tb_lua_check_object(L, 1, "composite", TB_COMPOSITE), TB_BODY);
+    tb_vec min = tb_lua_check_pair(L, 2, "left", "top"),
+           max = tb_lua_check_pair(L, 4, "right", "bottom");
+    tb_lua_ensure_memory(L, all);
+    lua_newtable(L);
+    for (int i = 0, count = 0; i < all->count; i++) {
+        tb_bounds b = tb_body_bounds((tb_body *)all->items[i]);
+        if (b.max.x < min.x || b.min.x > max.x || b.max.y < min.y || b.min.y > max.y) continue;
+        tb_lua_push(L, all->items[i]);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
+static double distance_to_outline(const tb_outline *outline, tb_vec point) {
+    bool closed = outline->kind == TB_OUTLINE_POLYGON, inside = false;
+    double least = INFINITY;
+    for (int i = 0; i < outline->count; i++) {
+        int next = i + 1 < outline->count ? i + 1 : closed ? 0 : i;
+        tb_vec from = outline->points[i], edge = tb_sub(outline->points[next], from),
+               arm = tb_sub(point, from);
+        double share = tb_clamp(tb_dot(arm, edge) / tb_max(tb_dot(edge, edge), 1e-18), 0, 1);
+        least = tb_min(least, tb_length(tb_add_scaled(arm, edge, -share)));
+        if ((arm.y < 0) != (arm.y < edge.y) && arm.x < edge.x * arm.y / edge.y) inside = !inside;
+    }
+    return closed && inside ? 0 : tb_max(least - outline->radius, 0);
+}
+
+/* Takes a body and a point. It is 0 inside. */
+static int distance_to(lua_State *L) {
+    const tb_body *body = tb_lua_check_object(L, 1, "body", TB_BODY);
+    tb_pose pose = tb_body_motion(body).pose;
+    tb_vec point =
+        tb_turn_by(tb_sub(tb_lua_check_pair(L, 2, "x", "y"), pose.position), -pose.angle);
+    double least = INFINITY;
+    for (int i = 0; i < body->state.geometry->outline_count; i++)
+        least = tb_min(least, distance_to_outline(&body->state.geometry->outlines[i], point));
+    return tb_lua_push_number(L, least);
+}
+
+static void draw_outline(tb_painter *painter, const tb_outline *outline, const tb_ink inks[2],
+                         double width) {
+    bool round = outline->kind == TB_OUTLINE_ROUND, dot = !round && outline->count == 1;
+    if (round || dot) {
+        tb_trace_round(painter, outline->points[0], outline->points[outline->count - 1],
+                       dot ? 5 / tb_affine_zoom(painter->pen.transform) : outline->radius);
+    } else {
+        tb_trace_begin(painter);
+        for (int i = 0; i < outline->count; i++) tb_trace_point(painter, outline->points[i]);
+    }
+    unsigned flags =
+        (is_open(outline) && !dot ? 0 : TB_TRACE_CLOSED) | (round ? TB_TRACE_CONVEX : 0);
+    if (flags) tb_trace_fill(painter, inks[0], flags);
+    tb_trace_stroke(painter, width, inks[1], flags);
+}
+
+/* Takes a list of bodies, a fill, a stroke and its width. */
+static int draw_outlines(lua_State *L) {
+    tb_objects bodies TB_SCOPED(tb_objects_release) = {0};
+    tb_lua_read_bodies(L, 1, TB_ARGUMENT(1, "bodies"), &bodies);
+    const tb_ink inks[] = {{tb_lua_read_color(L, 2, TB_ARGUMENT(2, "fill")), 1},
+                           {tb_lua_read_color(L, 3, TB_ARGUMENT(3, "stroke")), 1}};
+    double width = tb_lua_check_range(L, 4, "width", 0, TB_FARTHEST);
+    tb_painter *painter = tb_lua_painter(L);
+    tb_affine world = painter->pen.transform;
+    for (int i = 0; i < bodies.count; i++) {
+        const tb_body *body = (tb_body *)bodies.items[i];
+        const tb_geometry *geometry = body->state.geometry;
+        tb_pose pose = tb_body_draw_pose(body, tb_lua_state_of(L)->blend);
+        painter->pen.transform = tb_affine_join(world, tb_affine_of(pose, (tb_vec){1, 1}));
+        for (int j = 0; j < geometry->outline_count; j++)
+            draw_outline(painter, &geometry->outlines[j], inks, width);
+    }
+    painter->pen.transform = world;
+    return 0;
+}
+
+typedef struct gathering {
+    TB_ARRAY(tb_touch) touches;
+    bool incomplete;
+} gathering;
+
+static void release_gathering(gathering *found) { TB_RELEASE(found->touches); }
+
+/* Each pair is met from both sides, and kept from one. */
+static void gather(const tb_pair *pair, void *context) {
+    gathering *found = context;
+    if (!pair->sensor && (uintptr_t)pair->bodies[0] < (uintptr_t)pair->bodies[1])
+        found->incomplete |= !TB_PUSH(found->touches, pair->touch);
+}
+
+/* Takes a composite. Gives x, y and the normal's x and y for each solid contact, in one list. */
+static int contacts(lua_State *L) {
+    const tb_objects *all =
+        tb_composite_all(tb_lua_check_object(L, 1, "composite", TB_COMPOSITE), TB_BODY);
+    gathering found TB_SCOPED(release_gathering) = {0};
+    for (int i = 0; all && i < all->count; i++)
+        tb_body_touching((tb_body *)all->items[i], gather, &found);
+    tb_lua_ensure_memory(L, all && !found.incomplete);
+    lua_createtable(L, 4 * found.touches.count, 0);
+    for (int i = 0; i < found.touches.count; i++) {
+        const tb_touch *touch = &found.touches.items[i];
+        const double numbers[] = {touch->point.x, touch->point.y, touch->normal.x, touch->normal.y};
+        for (int j = 0; j < 4; j++) {
+            lua_pushnumber(L, numbers[j]);
+            lua_rawseti(L, -2, 4 * i + j + 1);
+        }
+    }
+    return 1;
+}
+
+void tb_lua_open_editor_shapes(lua_State *L) {
+    static const luaL_Reg functions[] = {{"bodiesIn", bodies_in},
+                                         {"distanceTo", distance_to},
+                                         {"drawOutlines", draw_outlines},
+                                         {"contacts", contacts},
+                                         {0}};
+    tb_lua_set_functions(L, "editor", functions);
+}

@@ -1,0 +1,147 @@
+-- The handles on the selection: to turn it, to size a body, and to move the ends of a joint.
+local editing = require("tumble.host.editor.editing")
+local history = require("tumble.host.editor.history")
+local joints = require("tumble.host.editor.actions.joints")
+local move = require("tumble.host.editor.actions.move")
+local pointer = require("tumble.host.editor.ui.pointer")
+local resize = require("tumble.host.editor.actions.resize")
+local selection = require("tumble.host.editor.selection")
+local theme = require("tumble.host.editor.ui.theme")
+local tumble = require("tumble.native").tumble
+local view = require("tumble.host.editor.view")
+
+local Vector, graphics = tumble.Vector, theme.graphics
+
+local handles = {
+  ---What a drag has come to, to show by the pointer.
+  ---@type string?
+  readout = nil,
+}
+
+local GRID, STALK, SMALLEST = 10, 26, 22
+
+---To whole pixels, or tenths when zoomed far in; with Ctrl, to the grid.
+---@param length number
+---@return number
+function handles.snap(length)
+  local per = pointer.holds("ctrl") and 1 / GRID or view.scale() >= 8 and 10 or 1
+  return tonumber(("%.1f"):format(math.floor(length * per + 0.5) / per)) or 0
+end
+
+---Handlers that make one edit, afresh at each motion.
+---@param label string
+---@param make fun(from: tumble.Vector, to: tumble.Vector): string? Gives the readout.
+---@return tumble.Handlers
+function handles.gesture(label, make)
+  local from
+  return {
+    press = function()
+      from = view.toWorld(pointer.x, pointer.y)
+      editing.begin(label)
+    end,
+    drag = function()
+      if history.open then
+        editing.attempt(function() handles.readout = make(from, view.toWorld(pointer.x, pointer.y)) end)
+      end
+    end,
+    release = function()
+      handles.readout = nil
+      editing.finish()
+    end,
+  }
+end
+
+---@param id string
+---@param x number
+---@param y number
+---@param isRound boolean
+---@param on tumble.Handlers
+local function knob(id, x, y, isRound, on)
+  local isHot = pointer.area("handle:" .. id, x - 6, y - 6, 12, 12, on)
+  local size = isRound and 10 or 8
+  x, y = math.floor(x - size / 2 + 0.5), math.floor(y - size / 2 + 0.5)
+  theme.box(x, y, size, size, isHot and theme.select or "#ffffff", "#7a4a00", isRound and 5 or 1)
+end
+
+---@param objects any[]
+local function drawTurner(objects)
+  local pivot, bounds, only = move.pivotOf(objects), selection.boundsOf(objects), not objects[2] and objects[1]
+  if not (pivot and bounds) then return end
+  local angle, reach = 0, pivot.y - bounds.min.y
+  if only and only.type == "body" then
+    local height = resize.get(only, "height")
+    angle, reach = only.angle, height and height / 2 or resize.get(only, "radius") or math.min(reach, 60 / view.scale())
+  end
+  local function above(distance) return view.toWindow(Vector.add(pivot, Vector.rotate({ x = 0, y = -distance }, angle))) end
+  local footX, footY = above(reach)
+  local x, y = above(reach + STALK / view.scale())
+  local middleX, middleY = view.toWindow(pivot)
+  graphics.line(footX, footY, x, y, { stroke = theme.select })
+  graphics.circle(middleX, middleY, 2.5, { fill = theme.select, stroke = "#00000080" })
+  local on = handles.gesture("Rotate", function(from, to)
+    local turn = math.deg(Vector.angle(pivot, to) - Vector.angle(pivot, from))
+    local isStepped, start = pointer.holds("shift") or pointer.holds("ctrl"), math.deg(angle)
+    turn = (turn + 180) % 360 - 180
+    turn = isStepped and math.floor((start + turn) / 15 + 0.5) * 15 - start or math.floor(turn + 0.5)
+    move.by(objects, { angle = math.rad(turn), pivot = pivot })
+    return theme.number(start + turn) .. "°"
+  end)
+  on.tip = "Rotate; Shift goes by 15°"
+  knob("rotate", x, y, true, on)
+end
+
+---@param body tumble.Body
+---@param key "width"|"height"|"radius"
+---@param sense integer Which side.
+local function drawSizer(body, key, sense)
+  local size = resize.get(body, key)
+  if not size or size * view.scale() < (key == "radius" and SMALLEST / 2 or SMALLEST) and not history.open then
+    return
+  end
+  local outwards = Vector.rotate(key == "height" and { x = 0, y = sense } or { x = sense, y = 0 }, body.angle)
+  local x, y = view.toWindow(Vector.add(body.position, Vector.mult(outwards, key == "radius" and size or size / 2)))
+  local on = handles.gesture("Resize", function(from, to)
+    local new = math.max(handles.snap(size + Vector.dot(Vector.sub(to, from), outwards)), 1)
+    resize.set(body, key, new)
+    if key ~= "radius" then move.by({ body }, Vector.mult(outwards, (new - size) / 2)) end
+    return key .. " " .. theme.number(new)
+  end)
+  knob(key .. (sense > 0 and "+" or "-"), x, y, false, on)
+end
+
+---@param joint tumble.Constraint
+---@param side "A"|"B"
+local function drawEnd(joint, side)
+  local x, y = view.toWindow(side == "A" and joint:pointAWorld() or joint:pointBWorld())
+  local only = joints.spans(joint) and side or nil
+  knob(
+    side,
+    x,
+    y,
+    true,
+    handles.gesture(
+      "Move joint",
+      function(from, to)
+        move.by({ joint }, { x = handles.snap(to.x - from.x), y = handles.snap(to.y - from.y), side = only })
+      end
+    )
+  )
+end
+
+function handles.draw()
+  local objects = selection.roots()
+  local only = not objects[2] and objects[1]
+  if only and only.type == "constraint" then
+    drawEnd(only, "A")
+    return drawEnd(only, "B")
+  end
+  drawTurner(objects)
+  if not (only and only.type == "body") then return end
+  drawSizer(only, "radius", 1)
+  for sense = -1, only.shape == "rectangle" and 1 or -2, 2 do
+    drawSizer(only, "width", sense)
+    drawSizer(only, "height", sense)
+  end
+end
+
+return handles

@@ -1,0 +1,1 @@
+-- The editor's specs write levels, so tests/run.sh runs them in a copy of this folder.
