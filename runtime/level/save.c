@@ -56,13 +56,10 @@ static void write_end(tb_saver *s, const tb_constraint *constraint, int side,
 static void write_constraint(tb_saver *s, const tb_constraint *constraint, const tb_object *top) {
     tb_constraint_settings now = tb_constraint_settings_now(constraint),
                            usual = tb_constraint_defaults.settings;
-    const tb_vec zero = {0, 0};
     bool spans = now.kind == TB_DISTANCE || now.kind == TB_ROPE;
-    for (int side = 0; side < 2; side++) {
-        now.points[side] = tb_add(now.points[side], zero); /* Which makes -0 plain 0. */
-        if (spans && constraint->state.bodies[side]) usual.points[side] = zero;
-    }
-    now.axis = now.kind == TB_SLIDER || now.kind == TB_WHEEL ? tb_add(now.axis, zero) : usual.axis;
+    for (int side = 0; side < 2; side++)
+        if (spans && constraint->state.bodies[side]) usual.points[side] = (tb_vec){0, 0};
+    if (now.kind != TB_SLIDER && now.kind != TB_WHEEL) now.axis = usual.axis;
     if (!spans) now.length = 0;
     /* A wheel that is given no stiffness gets a spring, so one that has none must say it. */
     if (now.kind != TB_WHEEL || !(isnan(now.frequency) || isnan(now.damping_ratio)))

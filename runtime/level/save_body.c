@@ -117,8 +117,7 @@ static shape choose_shape(tb_saver *s, const tb_body *body, tb_body_def *def) {
 
 static void write_outline(tb_writer *w, const char *key, const tb_outline *outline) {
     tb_write_open(w, key, '[', true);
-    for (int i = 0; i < outline->count; i++)
-        tb_write_point(w, NULL, tb_add(outline->points[i], (tb_vec){0, 0}));
+    for (int i = 0; i < outline->count; i++) tb_write_point(w, NULL, outline->points[i]);
     tb_write_close(w, ']');
 }
 

@@ -42,10 +42,7 @@ static void write_text(tb_saver *s, const tb_field *field, const tb_text *text) 
     }
 }
 
-/* To the bit, since -0 and 0 can lead to different runs. */
-static bool is_unusual(double number, double usual) {
-    return !isnan(number) && (number != usual || signbit(number) != signbit(usual));
-}
+static bool is_unusual(double number, double usual) { return !isnan(number) && number != usual; }
 
 static void write_field(tb_saver *s, const tb_field *field, const void *place, const void *usual) {
     tb_writer *w = &s->w;

@@ -148,6 +148,14 @@ describe("saving a level", function()
 ]], Level.serialize(level))
   end)
 
+  it("takes a negative zero for the default that it equals", function()
+    local level = Level.parse([[{"bodies": [{"type": "circle", "x": 0, "y": 0, "radius": 5,
+      "options": {"velocity": [0, -0.0], "angle": -0.0} }]}]])
+    local text = Level.serialize(level)
+    assert.is_nil(text:find("options"))
+    assert.equal(text, Level.serialize(Level.parse(text)))
+  end)
+
   it("keeps an anchor that has turned with its body", function()
     local body = H.box(0, 0, { isStatic = true })
     local level = Composite.create()
