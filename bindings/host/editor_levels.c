@@ -1,5 +1,6 @@
 /* What the editor needs of levels: drafts, which stand in for files until they are saved; writing;
  * and saying which live object each definition stands for. */
+#include "app/held_writes.h"
 #include "host/host.h"
 #include "level/edition.h"
 
@@ -89,7 +90,7 @@ static int write_file(lua_State *L) {
     const char *path = tb_lua_check_string(L, 1, "path");
     tb_text *bytes TB_SCOPED(tb_text_drop) = check_bytes(L, 2);
     tb_error err;
-    bool ok = reader->write(reader, path, bytes, &err);
+    bool ok = tb_held_writes_bypass(reader, path, bytes, &err);
     lua_pushboolean(L, ok);
     lua_pushstring(L, ok ? NULL : err.message);
     return 2;

@@ -70,6 +70,12 @@ void tb_held_writes_wrap(tb_reader *reader) {
     reader->list = list_folder;
 }
 
+bool tb_held_writes_bypass(const tb_reader *reader, const char *path, const tb_text *bytes,
+                           tb_error *err) {
+    if (find(path)) return TB_FAIL(err, "was written by the replay, and is not the file on disk");
+    return held.inner.write(reader, path, bytes, err);
+}
+
 void tb_held_writes_reset(bool holding) {
     for (int i = 0; i < held.files.count; i++) {
         tb_text_release(held.files.items[i].path);

@@ -16,7 +16,12 @@ function D.write(path, bytes)
   file:close()
 end
 
-function D.read(path) return assert(require("tumble.host.native").readSaved(path or D.path)) end
+function D.read(path)
+  local file = assert(io.open(files.describe(path or D.path), "rb"))
+  local bytes = file:read("*a")
+  file:close()
+  return bytes
+end
 
 -- One turn of the loop, with one step unless the game is held.
 function D.frame(times)

@@ -159,7 +159,8 @@ describe("a prefab's instance", function()
     local patch = level.composites[1].patch
     local added = patch.add["/"].bodies[1]
     assert.same({ "wheel" }, patch.remove)
-    assert.same({ { kind = "rope", bodyA = "big/wheel1", pointB = { 0, 0 } } }, level.constraints)
+    -- The rope was copied with the wheel, and its far end went along.
+    assert.same({ { kind = "rope", bodyA = "big/wheel1", pointB = { 20, -20 } } }, level.constraints)
     assert.same({ "wheel1", "../prefabs/w.png" }, { added.id, added.options.render.sprite.texture })
     D.assertFileMatchesWorld()
   end)
