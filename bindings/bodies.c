@@ -66,7 +66,7 @@ void tb_lua_read_vertex_sets(lua_State *L, int index, const tb_label *label, tb_
         tb_lua_read_outline(L, index, label, TB_OUTLINE_POLYGON, sketch);
         return;
     }
-    for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++, lua_pop(L, 1)) {
+    for (int i = 1, count = tb_lua_length(L, index); i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, index, i);
         tb_lua_read_outline(L, lua_gettop(L), &(tb_label){label, NULL, i}, TB_OUTLINE_POLYGON,
                             sketch);

@@ -1,10 +1,13 @@
 /* tumble.Body: settings, sleep and contact, and the class itself. */
 #include "body.h"
 
+#include "modules.h"
 #include "physics/character.h"
 #include "physics/units.h"
+#include "support/clone.h"
 #include "support/delivery.h"
 #include "support/membership.h"
+#include "support/names.h"
 
 tb_body *tb_lua_check_whole(lua_State *L) {
     tb_body *body = tb_lua_check_body(L, 1);
@@ -16,8 +19,7 @@ tb_body *tb_lua_check_whole(lua_State *L) {
 
 static int get_friction(lua_State *L) {
     double friction = tb_lua_check_body(L, 1)->state.settings.friction;
-    lua_pushnumber(L, isnan(friction) ? TB_DEFAULT_FRICTION : friction);
-    return 1;
+    return tb_lua_push_number(L, isnan(friction) ? TB_DEFAULT_FRICTION : friction);
 }
 
 static int set_friction(lua_State *L) {
@@ -32,8 +34,7 @@ static int set_static(lua_State *L) {
 }
 
 static int get_sleeping(lua_State *L) {
-    lua_pushboolean(L, tb_body_is_asleep(tb_lua_check_body(L, 1)));
-    return 1;
+    return tb_lua_push_bool(L, tb_body_is_asleep(tb_lua_check_body(L, 1)));
 }
 
 static int set_sleeping(lua_State *L) {
@@ -133,9 +134,9 @@ const tb_lua_class tb_lua_body = {
     .type = TB_BODY,
     .module = "Body",
     .functions = functions,
-    .methods = {methods, tb_lua_motion_methods, tb_lua_shape_methods},
-    .properties = {properties, tb_lua_motion_properties, tb_lua_shape_properties},
-    .settings = tb_body_option_fields,
-    .copy_settings = copy_settings,
-    .configure = configure,
+    .methods = {methods, tb_lua_motion_methods, tb_lua_shape_methods, tb_lua_event_functions,
+                tb_lua_clone_methods},
+    .properties = {tb_lua_name_properties, properties, tb_lua_motion_properties,
+                   tb_lua_shape_properties},
+    .settings = {tb_body_option_fields, copy_settings, configure},
 };

@@ -63,7 +63,9 @@ static int get_circle_radius(lua_State *L) {
     const tb_geometry *geometry = self(L)->state.geometry;
     bool is_circle = geometry->outline_count == 1 && geometry->outlines->kind == TB_OUTLINE_ROUND &&
                      geometry->outlines->count == 1;
-    return is_circle ? tb_lua_push_number(L, geometry->outlines->radius) : (lua_pushnil(L), 1);
+    if (is_circle) return tb_lua_push_number(L, geometry->outlines->radius);
+    lua_pushnil(L);
+    return 1;
 }
 
 static int get_bounds(lua_State *L) { return tb_lua_push_bounds(L, tb_body_bounds(self(L))); }

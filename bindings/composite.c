@@ -1,7 +1,9 @@
 /* tumble.Composite. Methods that change a composite return it, as in Matter.js. */
+#include "modules.h"
 #include "physics/id_index.h"
 #include "physics/transform.h"
 #include "physics/units.h"
+#include "support/clone.h"
 #include "support/lists.h"
 #include "support/membership.h"
 #include "support/names.h"
@@ -223,6 +225,6 @@ const tb_lua_class tb_lua_composite = {
     .type = TB_COMPOSITE,
     .module = "Composite",
     .functions = functions,
-    .methods = {methods},
-    .properties = {properties},
+    .methods = {methods, tb_lua_event_functions, tb_lua_clone_methods},
+    .properties = {tb_lua_name_properties, properties},
 };

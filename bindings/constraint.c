@@ -1,8 +1,10 @@
 /* tumble.Constraint. */
 #include "physics/constraint.h"
 
-#include "support/class.h"
+#include "modules.h"
+#include "support/clone.h"
 #include "support/membership.h"
+#include "support/names.h"
 
 static tb_constraint *self(lua_State *L) {
     return tb_lua_check_object(L, 1, "constraint", TB_CONSTRAINT);
@@ -68,10 +70,7 @@ static int get_translation(lua_State *L) {
 static int get_force(lua_State *L) { return tb_lua_push_vector(L, tb_constraint_force(self(L))); }
 static int get_torque(lua_State *L) { return tb_lua_push_number(L, tb_constraint_torque(self(L))); }
 
-static int get_active(lua_State *L) {
-    lua_pushboolean(L, self(L)->state.slot != 0);
-    return 1;
-}
+static int get_active(lua_State *L) { return tb_lua_push_bool(L, self(L)->state.slot != 0); }
 
 static void copy_settings(const tb_object *constraint, void *out) {
     *(tb_constraint_settings *)out = tb_constraint_settings_now((const tb_constraint *)constraint);
@@ -107,9 +106,7 @@ const tb_lua_class tb_lua_constraint = {
     .type = TB_CONSTRAINT,
     .module = "Constraint",
     .functions = functions,
-    .methods = {methods},
-    .properties = {properties},
-    .settings = tb_constraint_settings_fields,
-    .copy_settings = copy_settings,
-    .configure = configure,
+    .methods = {methods, tb_lua_event_functions, tb_lua_clone_methods},
+    .properties = {tb_lua_name_properties, properties},
+    .settings = {tb_constraint_settings_fields, copy_settings, configure},
 };

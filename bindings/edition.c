@@ -1,4 +1,3 @@
-/* Editions of a level, for scripts/tumble/host/level_reload.lua. */
 #include "edition.h"
 
 #include "support/delivery.h"
@@ -13,14 +12,7 @@ static int release_edition(lua_State *L) {
 }
 
 tb_edition *tb_lua_push_edition(lua_State *L) {
-    tb_edition *edition = lua_newuserdata(L, sizeof *edition);
-    *edition = (tb_edition){0};
-    if (luaL_newmetatable(L, EDITION)) {
-        lua_pushcfunction(L, release_edition);
-        lua_setfield(L, -2, "__gc");
-    }
-    lua_setmetatable(L, -2);
-    return edition;
+    return tb_lua_push_resource(L, EDITION, sizeof(tb_edition), release_edition);
 }
 
 static tb_edition *check_edition(lua_State *L, int index) {
@@ -97,8 +89,9 @@ static int find_origin(lua_State *L) {
     if (!entry) return 0;
     tb_lua_push(L, entry->twin);
     lua_pushboolean(L, entry->has_id);
+    if (entry->offset < 0) return 2;
     lua_pushinteger(L, entry->offset);
-    return entry->offset < 0 ? (lua_pop(L, 1), 2) : 3;
+    return 3;
 }
 
 void tb_lua_open_editions(lua_State *L) {

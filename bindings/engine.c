@@ -1,9 +1,10 @@
 /* tumble.Engine. */
+#include "modules.h"
 #include "physics/snapshot.h"
 #include "physics/units.h"
-#include "support/class.h"
 #include "support/delivery.h"
 #include "support/membership.h"
+#include "support/names.h"
 
 #include <inttypes.h>
 
@@ -86,15 +87,7 @@ static int destroy_snapshot(lua_State *L) {
 /* Its environment is a list of its objects' userdata, so they keep their fields and handlers. */
 static int snapshot(lua_State *L) {
     tb_engine *engine = self(L);
-    tb_snapshot **held = lua_newuserdata(L, sizeof(tb_snapshot *));
-    *held = NULL;
-    if (luaL_newmetatable(L, SNAPSHOT)) {
-        lua_pushcfunction(L, destroy_snapshot);
-        lua_setfield(L, -2, "__gc");
-        lua_pushliteral(L, SNAPSHOT);
-        lua_setfield(L, -2, "__metatable");
-    }
-    lua_setmetatable(L, -2);
+    tb_snapshot **held = tb_lua_push_resource(L, SNAPSHOT, sizeof(tb_snapshot *), destroy_snapshot);
     tb_error err;
     *held = tb_snapshot_create(engine, &tb_lua_state_of(L)->ids, &err);
     tb_lua_ensure(L, *held, &err);
@@ -177,9 +170,7 @@ const tb_lua_class tb_lua_engine = {
     .type = TB_ENGINE,
     .module = "Engine",
     .functions = functions,
-    .methods = {methods},
-    .properties = {properties},
-    .settings = tb_engine_fields,
-    .copy_settings = copy_settings,
-    .configure = configure,
+    .methods = {methods, tb_lua_event_functions},
+    .properties = {tb_lua_type_property, properties},
+    .settings = {tb_engine_fields, copy_settings, configure},
 };

@@ -11,8 +11,7 @@
 
 /* Going through text gives tables the very same rules as files. Leaves that on top. */
 static tb_level_request request_table(lua_State *L, const char *name) {
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    lua_getfield(L, -1, "encodeLevel");
+    tb_lua_push_native(L, "encodeLevel");
     lua_pushvalue(L, 1);
     lua_pushstring(L, name);
     lua_call(L, 2, 1);
@@ -47,15 +46,13 @@ static int push_loaded(lua_State *L, tb_level_request request) {
     return push_level(L, load(L, request, &tb_lua_state_of(L)->ids, &report), &report);
 }
 
-/* While a game is being developed, `native.onLevel` is given each level with its edition and path.
- */
+/* During development, `native.onLevel` is given each level with its edition and path. */
 static int level_load(lua_State *L) {
-    enum { PATH = 1, NATIVE, HOOK, EDITION, LEVEL };
+    enum { PATH = 1, HOOK, EDITION, LEVEL };
     tb_lua_state *state = tb_lua_state_of(L);
     tb_level_request request = {&state->reader, tb_lua_check_string(L, PATH, "path")};
     lua_settop(L, PATH);
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    lua_getfield(L, NATIVE, "onLevel");
+    tb_lua_push_native(L, "onLevel");
     if (lua_isnil(L, HOOK)) return push_loaded(L, request);
     tb_report report TB_SCOPED(tb_report_release) = {0};
     push_level(L, tb_edition_load(tb_lua_push_edition(L), request, &state->ids, &report), &report);
@@ -121,8 +118,7 @@ static tb_text *serialize(lua_State *L, const char *folder) {
 
 static int level_serialize(lua_State *L) {
     tb_text *text TB_SCOPED(tb_text_drop) = serialize(L, "");
-    tb_lua_push_text(L, text);
-    return 1;
+    return tb_lua_push_text(L, text);
 }
 
 static int level_save(lua_State *L) {

@@ -1,9 +1,12 @@
-/* The modules of `tumble` that are not a class of objects. Each adds itself to `tumble`. */
+/* The modules of `tumble`. */
 #pragma once
 
 #include "physics/body.h"
 #include "support/class.h"
 
+extern const tb_lua_class tb_lua_body, tb_lua_constraint, tb_lua_composite, tb_lua_engine;
+
+/* Each adds itself to `tumble`. */
 void tb_lua_open_bodies(lua_State *L);
 void tb_lua_open_query(lua_State *L);
 void tb_lua_open_level(lua_State *L);

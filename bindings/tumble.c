@@ -12,10 +12,7 @@ static int json_decode(lua_State *L) {
     return 1;
 }
 
-static int next_id(lua_State *L) {
-    lua_pushnumber(L, ++tb_lua_state_of(L)->ids.last);
-    return 1;
-}
+static int next_id(lua_State *L) { return tb_lua_push_number(L, ++tb_lua_state_of(L)->ids.last); }
 
 static int written_group(lua_State *L) {
     lua_pushinteger(L, tb_lua_state_of(L)->ids.written_group);
@@ -86,8 +83,7 @@ static void open_modules(lua_State *L) {
     lua_pushlightuserdata(L, NULL);
     lua_setfield(L, -2, "null");
     tb_lua_push_table(L, TB_LUA_MODULE);
-    lua_pushliteral(L, TB_VERSION);
-    lua_setfield(L, -2, "version");
+    tb_lua_put_string(L, "version", TB_VERSION);
 }
 
 /* Test runners unload modules and require them again; the objects already made must stay good. */

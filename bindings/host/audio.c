@@ -4,7 +4,8 @@
 #include "core/memory.h"
 #include "host/host.h"
 
-#define OUTPUT_KEY "tumble.output"
+#define OUTPUT_KEY "tumble.the output"
+#define OUTPUT_TYPE "tumble.output"
 #define SAMPLES_TYPE "tumble.samples"
 
 enum { LONGEST_SYNTH = 600, MOST_NOTES = 100000, MOST_GAIN = 1 << 16 };
@@ -36,7 +37,7 @@ static int open_device(lua_State *L) {
     tb_error err;
     if (!out->device && !(out->device = tb_device_open(out->mixer, &err)))
         return tb_lua_push_failure(L, err.message);
-    return lua_pushboolean(L, true), 1;
+    return tb_lua_push_bool(L, true);
 }
 
 /* ---- Sounds ---- */
@@ -49,11 +50,7 @@ static int release_samples(lua_State *L) {
 }
 
 static tb_sound **push_samples(lua_State *L) {
-    tb_sound **slot = lua_newuserdata(L, sizeof(tb_sound *));
-    *slot = NULL;
-    luaL_getmetatable(L, SAMPLES_TYPE);
-    lua_setmetatable(L, -2);
-    return slot;
+    return tb_lua_push_resource(L, SAMPLES_TYPE, sizeof(tb_sound *), release_samples);
 }
 
 /* Follows the userdata with the duration. */
@@ -114,7 +111,7 @@ static int render_notes(lua_State *L) {
     }
     tb_sound **slot = push_samples(L);
     *slot = tb_synth_render(notes, (int)count, duration);
-    if (!*slot) tb_lua_fail(L, "out of memory");
+    tb_lua_ensure_memory(L, *slot);
     uint32_t hash = 0;
     for (int64_t i = 0; i < (*slot)->frames; i++) hash = hash * 31 + (uint16_t)(*slot)->samples[i];
     return finish_samples(L, *slot) + tb_lua_push_number(L, hash >> 1);
@@ -173,13 +170,6 @@ static int mix(lua_State *L) {
     return 2;
 }
 
-static void put_collector(lua_State *L, lua_CFunction collect, const char *name) {
-    lua_pushcfunction(L, collect);
-    lua_setfield(L, -2, "__gc");
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, "__metatable");
-}
-
 void tb_lua_open_audio(lua_State *L) {
     static const luaL_Reg functions[] = {{"openDevice", open_device},
                                          {"loadSound", load_sound},
@@ -192,15 +182,7 @@ void tb_lua_open_audio(lua_State *L) {
                                          {"mix", mix},
                                          {0}};
     tb_lua_set_functions(L, "audio", functions);
-    luaL_newmetatable(L, SAMPLES_TYPE);
-    put_collector(L, release_samples, SAMPLES_TYPE);
-    lua_pop(L, 1);
-
-    output *out = lua_newuserdata(L, sizeof *out);
-    *out = (output){0};
-    lua_newtable(L);
-    put_collector(L, close_output, OUTPUT_KEY);
-    lua_setmetatable(L, -2);
+    output *out = tb_lua_push_resource(L, OUTPUT_TYPE, sizeof *out, close_output);
     lua_setfield(L, LUA_REGISTRYINDEX, OUTPUT_KEY);
     out->mixer = tb_mixer_create();
     tb_lua_ensure_memory(L, out->mixer);

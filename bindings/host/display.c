@@ -98,8 +98,7 @@ static int window_layout(lua_State *L) {
     tb_lua_put_number(L, "y", view.offset.y);
     tb_lua_put_number(L, "scale", view.scale);
     tb_lua_put_number(L, "density", window->window ? tb_window_density(window) : 1);
-    lua_pushstring(L, window->gpu.renderer ? "gpu" : "software");
-    lua_setfield(L, -2, "renderer");
+    tb_lua_put_string(L, "renderer", window->gpu.renderer ? "gpu" : "software");
     return 1;
 }
 

@@ -1,5 +1,4 @@
-/* The game's files and mods, for the host's scripts. Each function's upvalue is the tb_game_files.
- */
+/* The game's files and mods, for the host's scripts. */
 #include "host/files.h"
 
 #include "support/scripts.h"
@@ -8,13 +7,7 @@
 static tb_game_files *files_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
 static int push_outcome(lua_State *L, bool ok, const tb_error *err) {
-    lua_pushboolean(L, ok);
-    return ok ? 1 : tb_lua_push_failure(L, err->message);
-}
-
-static void append_string(lua_State *L, const char *string) {
-    lua_pushstring(L, string);
-    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    return ok ? tb_lua_push_bool(L, true) : tb_lua_push_failure(L, err->message);
 }
 
 /* ---- Files ---- */
@@ -26,9 +19,7 @@ static int read_file(lua_State *L) {
     const tb_reader *reader = reader_of(L);
     tb_error err;
     tb_text *text TB_SCOPED(tb_text_drop) = reader->read(reader, luaL_checkstring(L, 1), &err);
-    if (!text) return tb_lua_push_failure(L, err.message);
-    lua_pushlstring(L, text->chars, (size_t)text->length);
-    return 1;
+    return text ? tb_lua_push_text(L, text) : tb_lua_push_failure(L, err.message);
 }
 
 static int describe(lua_State *L) {
@@ -50,17 +41,19 @@ static int list(lua_State *L) {
     tb_paths names TB_SCOPED(tb_paths_release) = tb_paths_in(reader_of(L), luaL_checkstring(L, 1));
     tb_lua_ensure_memory(L, !names.failed);
     lua_newtable(L);
-    TB_EACH_PATH (name, &names) append_string(L, name);
+    TB_EACH_PATH (name, &names) tb_lua_append_string(L, name);
     return 1;
 }
 
 static int roots(lua_State *L) {
     const tb_game_files *files = files_of(L);
     lua_newtable(L);
-    append_string(L, files->is_zip ? files->path : files->disk.root[0] ? files->disk.root : ".");
-    TB_EACH_PATH (home, &files->mod_homes) append_string(L, home);
+    tb_lua_append_string(L, files->is_zip         ? files->path
+                            : files->disk.root[0] ? files->disk.root
+                                                  : ".");
+    TB_EACH_PATH (home, &files->mod_homes) tb_lua_append_string(L, home);
     for (int i = 0; i < files->choice.given.count; i++)
-        append_string(L, files->choice.given.items[i]);
+        tb_lua_append_string(L, files->choice.given.items[i]);
     return 1;
 }
 
@@ -79,7 +72,7 @@ static void append_mod(lua_State *L, const tb_mod *mod) {
     tb_lua_put_string(L, "problem", mod->reason ? mod->reason->chars : NULL);
     tb_lua_put_bool(L, "enabled", mod->wanted);
     tb_lua_put_bool(L, "active", mod->active);
-    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    tb_lua_append_top(L);
 }
 
 static int list_mods(lua_State *L) {
@@ -100,7 +93,7 @@ static int switch_mod(lua_State *L) {
 
 static int use_mods(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    int count = (int)lua_objlen(L, 1);
+    int count = tb_lua_length(L, 1);
     const char **names = lua_newuserdata(L, (size_t)count * sizeof *names);
     luaL_checkstack(L, count + 2, "too many mods");
     for (int i = 0; i < count; i++) {
@@ -112,13 +105,11 @@ static int use_mods(lua_State *L) {
 }
 
 static int add_mod(lua_State *L) {
-    lua_pushboolean(L, tb_game_files_add_mod(files_of(L), luaL_checkstring(L, 1)));
-    return 1;
+    return tb_lua_push_bool(L, tb_game_files_add_mod(files_of(L), luaL_checkstring(L, 1)));
 }
 
 static int reload_mods(lua_State *L) {
-    lua_pushboolean(L, tb_game_files_reload(files_of(L)));
-    return 1;
+    return tb_lua_push_bool(L, tb_game_files_reload(files_of(L)));
 }
 
 void tb_lua_open_files(lua_State *L, tb_game_files *files) {
@@ -133,7 +124,6 @@ void tb_lua_open_files(lua_State *L, tb_game_files *files) {
                                          {"addMod", add_mod},
                                          {"reloadMods", reload_mods},
                                          {0}};
-    tb_lua_state_of(L)->reader = files->reader;
     lua_newtable(L);
     lua_pushlightuserdata(L, files);
     luaL_setfuncs(L, functions, 1);

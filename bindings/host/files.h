@@ -3,6 +3,5 @@
 #include "app/game_files.h"
 #include "support/state.h"
 
-/* Makes the game's files those that all bindings read, and preloads `tumble.host.files`. `files`
- * is borrowed. */
+/* Preloads `tumble.host.files`. `files` is borrowed. */
 void tb_lua_open_files(lua_State *L, tb_game_files *files);

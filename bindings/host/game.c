@@ -85,8 +85,7 @@ static void put_tools(lua_State *L, const game *g) {
     tb_lua_put_bool(L, "waits",
                     g->watches && (command->watch || (command->steps < 0 && !command->replay)));
     tb_lua_put_bool(L, "repeats", g->watches && command->watch && command->replay);
-    if (!g->host.carried) return;
-    lua_pushlstring(L, g->host.carried->chars, (size_t)g->host.carried->length);
+    tb_lua_push_text(L, g->host.carried);
     lua_setfield(L, -2, "carried");
 }
 
@@ -102,10 +101,8 @@ static void push_launch(lua_State *L, const game *g) {
                       : command->headless ? 0
                                           : (double)time(NULL));
     lua_newtable(L);
-    for (int i = 0; i < command->argument_count; i++) {
-        lua_pushstring(L, command->arguments[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    for (int i = 0; i < command->argument_count; i++)
+        tb_lua_append_string(L, command->arguments[i]);
     lua_setfield(L, -2, "args");
 }
 

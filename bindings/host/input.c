@@ -35,14 +35,9 @@ static int take_events(lua_State *L) {
     return 1;
 }
 
-static void append(lua_State *L, const char *name) {
-    lua_pushstring(L, name);
-    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
-}
-
 static void put_names(lua_State *L, const char *key, const char *const *names) {
     lua_newtable(L);
-    for (; *names; names++) append(L, *names);
+    for (; *names; names++) tb_lua_append_string(L, *names);
     lua_setfield(L, -2, key);
 }
 
@@ -54,6 +49,7 @@ void tb_lua_open_input(lua_State *L) {
     put_names(L, "padAxes", tb_pad_axes);
     lua_newtable(L);
     char buffer[8];
-    for (int i = 0; tb_button_name(i, buffer); i++) append(L, tb_button_name(i, buffer));
+    for (int i = 0; tb_button_name(i, buffer); i++)
+        tb_lua_append_string(L, tb_button_name(i, buffer));
     lua_setfield(L, -2, "keys");
 }

@@ -20,14 +20,12 @@ static bool is_missing(const char *path) {
 
 /* Returns false if there is none. */
 static int read_save(lua_State *L) {
-    if (is_missing(push_path(L))) return lua_pushboolean(L, false), 1;
+    if (is_missing(push_path(L))) return tb_lua_push_bool(L, false);
     tb_reader reader;
     tb_error err;
     tb_disk_open(&reader, lua_tostring(L, 1), false);
     tb_text *text TB_SCOPED(tb_text_drop) = reader.read(&reader, SAVE_NAME, &err);
-    if (!text) return tb_lua_push_failure(L, err.message);
-    lua_pushlstring(L, text->chars, (size_t)text->length);
-    return 1;
+    return text ? tb_lua_push_text(L, text) : tb_lua_push_failure(L, err.message);
 }
 
 static int write_save(lua_State *L) {
@@ -37,7 +35,7 @@ static int write_save(lua_State *L) {
     if (!tb_disk_make_folder(lua_tostring(L, 1), &err) ||
         !tb_disk_write(path, lua_tostring(L, 2), lua_objlen(L, 2), &err))
         return tb_lua_push_failure(L, err.message);
-    return lua_pushboolean(L, true), 1;
+    return tb_lua_push_bool(L, true);
 }
 
 /* Gives the file a name that no earlier one has, and returns that. */

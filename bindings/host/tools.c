@@ -52,16 +52,12 @@ static int files_read(lua_State *L) {
     int first = (int)tb_lua_check_range(L, 1, "from", 1, 1e9) - 1;
     if (!tb_history_path(first)) return 0;
     lua_newtable(L);
-    for (int i = first; tb_history_path(i); i++) {
-        lua_pushstring(L, tb_history_path(i));
-        lua_rawseti(L, -2, i - first + 1);
-    }
+    for (int i = first; tb_history_path(i); i++) tb_lua_append_string(L, tb_history_path(i));
     return 1;
 }
 
 static int was_read(lua_State *L) {
-    lua_pushboolean(L, tb_history_has(tb_lua_check_string(L, 1, "path")));
-    return 1;
+    return tb_lua_push_bool(L, tb_history_has(tb_lua_check_string(L, 1, "path")));
 }
 
 static int hold_writes(lua_State *L) {

@@ -63,7 +63,7 @@ static void note_removal(lua_State *L, const tb_event *event) {
 static void add_to_batch(lua_State *L, int index, const tb_event *event) {
     tb_lua_slot_table(L, index, TB_SLOT_BATCH);
     push_pair(L, &event->pair);
-    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    tb_lua_append_top(L);
     lua_pop(L, 1);
     tb_lua_proxy(L, index)->batch = (int)event->kind + 1;
 }

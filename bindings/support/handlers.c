@@ -62,7 +62,7 @@ void tb_lua_emit(lua_State *L, int source, const char *name) {
     lua_setfield(L, event, "name");
     lua_pushvalue(L, source);
     lua_setfield(L, event, "source");
-    for (int i = 1, count = push_list(L, source, name) ? (int)lua_objlen(L, list) : 0; i <= count;
+    for (int i = 1, count = push_list(L, source, name) ? tb_lua_length(L, list) : 0; i <= count;
          i++) {
         lua_rawgeti(L, list, i);
         lua_pushvalue(L, event);
@@ -122,7 +122,7 @@ static void replace_list(lua_State *L, bool add) {
     lua_rawget(L, HANDLERS);
     lua_newtable(L);
     for (int i = 1,
-             length = lua_istable(L, old) && !lua_isnil(L, CALLBACK) ? (int)lua_objlen(L, old) : 0;
+             length = lua_istable(L, old) && !lua_isnil(L, CALLBACK) ? tb_lua_length(L, old) : 0;
          i <= length; i++) {
         lua_rawgeti(L, old, i);
         if (add || !lua_rawequal(L, -1, CALLBACK))
@@ -143,8 +143,7 @@ static void replace_list(lua_State *L, bool add) {
 
 /* Live reload listens in, so as not to add a file's handlers twice. */
 static void tell_listener(lua_State *L) {
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    lua_getfield(L, -1, "onHandler");
+    tb_lua_push_native(L, "onHandler");
     if (!lua_isfunction(L, -1)) return;
     for (int i = SOURCE; i <= CALLBACK; i++) lua_pushvalue(L, i);
     lua_call(L, CALLBACK, 0);

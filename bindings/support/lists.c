@@ -29,8 +29,7 @@ static void release_ints(tb_ints *ints) { TB_RELEASE(*ints); }
 static int fill_known(lua_State *L, tb_composite *composite, tb_type type, int into) {
     int top = lua_gettop(L), count = composite->members[type].total, done = 0;
     tb_ints handles TB_SCOPED(release_ints) = {0};
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    lua_getfield(L, -1, "fillList");
+    tb_lua_push_native(L, "fillList");
     if (lua_isfunction(L, -1) && TB_RESERVE(handles, count)) {
         tb_composite_handles(composite, type, handles.items);
         lua_pushvalue(L, into);
@@ -80,7 +79,7 @@ void tb_lua_push_members(lua_State *L, int index, tb_type type, bool all) {
 }
 
 void tb_lua_fill_members(lua_State *L, int index, tb_type type, int into) {
-    int before = (int)lua_objlen(L, into);
+    int before = tb_lua_length(L, into);
     for (int length = fill(L, (tb_composite *)tb_lua_object(L, index), type, true, into);
          before > length; before--) {
         lua_pushnil(L);

@@ -7,24 +7,22 @@
 
 enum { DEEPEST_LIST = 32 };
 
-static int length_of(lua_State *L, int list) { return (int)lua_objlen(L, list); }
-
 static void flatten(lua_State *L, int value, const tb_label *label, int list, int depth) {
     const tb_object *object = tb_lua_object(L, value);
     if (object && object->type != TB_ENGINE) {
         lua_pushvalue(L, value);
-        lua_rawseti(L, list, length_of(L, list) + 1);
+        lua_rawseti(L, list, tb_lua_length(L, list) + 1);
         return;
     }
     bool is_list = lua_istable(L, value) && depth < DEEPEST_LIST;
-    if (is_list && !length_of(L, value)) { /* Empty, or else no list at all. */
+    if (is_list && !tb_lua_length(L, value)) { /* Empty, or else no list at all. */
         lua_pushnil(L);
         is_list = !lua_next(L, value);
     }
     if (!is_list)
         tb_lua_mismatch(L, value, label, "a body, constraint or composite, or a list of them");
     luaL_checkstack(L, 4, "lists are nested too deep");
-    for (int i = 1, count = length_of(L, value); i <= count; i++, lua_pop(L, 1)) {
+    for (int i = 1, count = tb_lua_length(L, value); i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, value, i);
         flatten(L, lua_gettop(L), &(tb_label){label, NULL, i}, list, depth + 1);
     }
@@ -70,7 +68,7 @@ static void announce_cut_ties(lua_State *L, int ties, const tb_object *moved) {
     if (lua_isnil(L, ties)) return;
     lua_newtable(L); /* Each of them, followed by the composite that it was in. */
     int cut = lua_gettop(L), count = 0;
-    for (int i = 1, length = length_of(L, ties); i <= length; i++, lua_settop(L, cut)) {
+    for (int i = 1, length = tb_lua_length(L, ties); i <= length; i++, lua_settop(L, cut)) {
         lua_rawgeti(L, ties, i);
         tb_lua_get_slot(L, -1, TB_SLOT_OWNER);
         const tb_object *tie = tb_lua_object(L, -2);
@@ -119,7 +117,7 @@ static void relocate(lua_State *L, tb_composite *to, tb_composite *asked) {
 
 void tb_lua_add_members(lua_State *L, int index) {
     tb_composite *composite = (tb_composite *)tb_lua_object(L, index);
-    int list = lua_gettop(L), count = length_of(L, list);
+    int list = lua_gettop(L), count = tb_lua_length(L, list);
     for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i);
         tb_error err;
@@ -134,7 +132,7 @@ void tb_lua_add_members(lua_State *L, int index) {
 
 void tb_lua_remove_members(lua_State *L, int index, bool deep) {
     tb_composite *composite = (tb_composite *)tb_lua_object(L, index);
-    for (int i = 1, list = lua_gettop(L), count = length_of(L, list); i <= count;
+    for (int i = 1, list = lua_gettop(L), count = tb_lua_length(L, list); i <= count;
          i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i);
         const tb_object *parent = (const tb_object *)tb_lua_object(L, -1)->parent;

@@ -1,12 +1,10 @@
 #include "support/names.h"
 
 #include "level/writer.h"
-#include "physics/clone.h"
+#include "physics/composite.h"
 #include "support/decode.h"
 
 #include <string.h>
-
-enum { DEEPEST_DATA = 1000 };
 
 void tb_names_release(tb_names *names) { tb_fields_release(tb_names_fields, names); }
 
@@ -107,7 +105,7 @@ bool tb_lua_answers_to(lua_State *L, const tb_object *object, const char *word) 
     bool kept = lua_gettop(L) > top && lua_istable(L, -1);
     bool found = kept ? strcmp(tb_object_label(object, buffer), word) == 0
                       : tb_object_answers_to(object, word);
-    for (int i = kept ? (int)lua_objlen(L, -1) : 0; i > 0 && !found; i--, lua_pop(L, 1)) {
+    for (int i = kept ? tb_lua_length(L, -1) : 0; i > 0 && !found; i--, lua_pop(L, 1)) {
         lua_rawgeti(L, -1, i);
         found = lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), word) == 0;
     }
@@ -126,16 +124,13 @@ const tb_lua_property tb_lua_name_properties[] = {
 
 /* Replaces the value on top with its JSON. */
 static void encode_data(lua_State *L, const char *failure) {
-    tb_lua_push_table(L, TB_LUA_NATIVE);
-    lua_getfield(L, -1, "encodeData");
-    lua_replace(L, -2);
+    tb_lua_push_native(L, "encodeData");
     lua_insert(L, -2);
     lua_pushstring(L, failure);
     lua_call(L, 2, 1);
 }
 
-/* Takes the value on top. Data that a script has only read keeps the order that its file gave it.
- */
+/* Takes the value on top. Data that a script has only read keeps its file's order. */
 static void store_data(lua_State *L, const tb_object *object, tb_names *names) {
     char id[TB_NUMBER_SIZE], failure[160];
     snprintf(failure, sizeof failure, "cannot save the data of the %s %.100s",
@@ -168,7 +163,7 @@ static void store_names(lua_State *L, tb_object *object) {
 }
 
 static void append_existing(tb_object *object, void *L) {
-    if (tb_lua_push_existing(L, object)) lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    if (tb_lua_push_existing(L, object)) tb_lua_append_top(L);
     for (int i = 0; object->type == TB_BODY && i < ((tb_body *)object)->parts.count; i++)
         append_existing(&((tb_body *)object)->parts.items[i]->object, L);
 }
@@ -178,82 +173,9 @@ void tb_lua_store_names(lua_State *L, tb_composite *top) {
     lua_newtable(L);
     int list = lua_gettop(L);
     tb_visit(&top->object, append_existing, L);
-    for (int i = (int)lua_objlen(L, list); i > 0; i--, lua_settop(L, list)) {
+    for (int i = tb_lua_length(L, list); i > 0; i--, lua_settop(L, list)) {
         lua_rawgeti(L, list, i);
         store_names(L, tb_lua_check_any(L, list + 1));
     }
     lua_pop(L, 1);
 }
-
-/* ---- Cloning ---- */
-
-/* Replaces the value on top with its counterpart in the table `copies`, if it has one. With
- * `depth` above 0, a table that has none gets one. */
-static void translate(lua_State *L, int copies, int depth) {
-    if (depth > DEEPEST_DATA) tb_lua_fail(L, "data is nested more than %d deep", DEEPEST_DATA);
-    luaL_checkstack(L, 6, "data is nested too deep");
-    int value = lua_gettop(L), copy = value + 1;
-    lua_pushvalue(L, value);
-    lua_rawget(L, copies);
-    if (lua_isnil(L, copy) && depth && lua_istable(L, value)) {
-        lua_newtable(L);
-        lua_replace(L, copy);
-        lua_pushvalue(L, value);
-        lua_pushvalue(L, copy);
-        lua_rawset(L, copies);
-        for (lua_pushnil(L); lua_next(L, value); lua_rawset(L, copy)) {
-            translate(L, copies, depth + 1);
-            lua_pushvalue(L, -2);
-            lua_insert(L, -2);
-        }
-        if (lua_getmetatable(L, value)) lua_setmetatable(L, copy);
-    }
-    lua_remove(L, lua_isnil(L, copy) ? copy : value);
-}
-
-/* Data and tags are copied all the way down. A field that names a cloned object names its clone. */
-static void copy_fields(lua_State *L, int original, int copy, int copies) {
-    lua_getfenv(L, original);
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        if (lua_islightuserdata(L, -2)) {
-            lua_pop(L, 1);
-            continue;
-        }
-        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
-        translate(L, copies, strcmp(key, "data") == 0 || strcmp(key, "tags") == 0);
-        tb_lua_set_own(L, copy, -2);
-    }
-    lua_pop(L, 1);
-}
-
-static int clone(lua_State *L) {
-    tb_object *original = tb_lua_check_any(L, 1);
-    if (original->type == TB_ENGINE)
-        tb_lua_mismatch(L, 1, TB_ARGUMENT(1, "object"), "a body, constraint or composite");
-    TB_KEEP_STILL(L);
-    tb_objects pairs TB_SCOPED(tb_objects_release) = {0};
-    tb_error err;
-    tb_object *copy TB_SCOPED(tb_release_scoped) =
-        tb_clone(&tb_lua_state_of(L)->ids, original, &pairs, &err);
-    tb_lua_ensure(L, copy, &err);
-
-    enum { COPY = 2, COPIES, ORIGINAL, COUNTERPART };
-    lua_settop(L, 1);
-    tb_lua_push(L, copy);
-    lua_newtable(L);
-    for (int i = 0; i < pairs.count; i += 2) {
-        if (!tb_lua_push_existing(L, pairs.items[i])) continue;
-        tb_lua_push(L, pairs.items[i + 1]);
-        lua_rawset(L, COPIES);
-    }
-    for (int i = 0; i < pairs.count; i += 2, lua_settop(L, COPIES)) {
-        if (!tb_lua_push_existing(L, pairs.items[i])) continue;
-        tb_lua_push(L, pairs.items[i + 1]);
-        copy_fields(L, ORIGINAL, COUNTERPART, COPIES);
-    }
-    tb_visit_ties(copy, tb_lua_append, L); /* Their userdata keep the bodies outside alive. */
-    lua_settop(L, COPY);
-    return 1;
-}
-
-const luaL_Reg tb_lua_member_methods[] = {{"clone", clone}, {0}};

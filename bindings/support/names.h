@@ -1,4 +1,4 @@
-/* What bodies, constraints and composites all have: type, id, label, tags and data, and `clone`.
+/* What bodies, constraints and composites all have: type, id, label, tags and data.
  *
  * Tags and data become Lua tables when first read, so that scripts can change them in place. From
  * then on the table is the truth. */
@@ -7,7 +7,6 @@
 #include "support/class.h"
 
 extern const tb_lua_property tb_lua_name_properties[], tb_lua_type_property[];
-extern const luaL_Reg tb_lua_member_methods[];
 
 bool tb_lua_answers_to(lua_State *L, const tb_object *object, const char *label_or_tag);
 

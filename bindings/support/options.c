@@ -32,7 +32,7 @@ static void read_records(lua_State *L, int index, const tb_label *label, const t
                          tb_text **place) {
     if (!lua_istable(L, index) && !lua_isnil(L, index)) tb_lua_mismatch(L, index, label, "a list");
     tb_text_drop(place);
-    for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++, lua_pop(L, 1)) {
+    for (int i = 1, count = tb_lua_length(L, index); i <= count; i++, lua_pop(L, 1)) {
         tb_record record TB_SCOPED(release_record) = {0};
         tb_error err;
         lua_rawgeti(L, index, i);
@@ -57,7 +57,7 @@ void tb_lua_read_field(lua_State *L, int index, const tb_label *label, const tb_
         tb_lua_read_fields(L, index, label, field->fields, place);
     } else if (lua_istable(L, index) &&
                (field->kind == TB_FIELD_TAGS || field->kind == TB_FIELD_RADII)) {
-        for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++) {
+        for (int i = 1, count = tb_lua_length(L, index); i <= count; i++) {
             lua_rawgeti(L, index, i);
             read_scalar(L, -1, &(tb_label){label, NULL, i}, field, place);
             lua_pop(L, 1);
@@ -125,14 +125,11 @@ static void push_records(lua_State *L, const tb_field *fields, const tb_text *li
         return;
     }
     lua_newtable(L);
-    for (tb_record_view view = {0}; tb_records_next(list, &view);
-         lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1)) {
+    for (tb_record_view view = {0}; tb_records_next(list, &view); tb_lua_append_top(L)) {
         lua_newtable(L);
         for (int i = 0; i < TB_RECORD_NUMBERS; i++)
             tb_lua_put_number(L, fields[i + 1].name, view.numbers[i]);
-        if (!view.path[0]) continue;
-        lua_pushstring(L, view.path);
-        lua_setfield(L, -2, fields->name);
+        if (view.path[0]) tb_lua_put_string(L, fields->name, view.path);
     }
 }
 

@@ -122,7 +122,7 @@ void tb_lua_relink(lua_State *L, int index) {
 
 void tb_lua_relink_all(lua_State *L, int list) {
     list = tb_lua_absolute(L, list);
-    for (int i = 1, count = (int)lua_objlen(L, list); i <= count; i++) {
+    for (int i = 1, count = tb_lua_length(L, list); i <= count; i++) {
         lua_rawgeti(L, list, i);
         tb_lua_relink(L, -1);
         lua_pop(L, 1);
@@ -195,9 +195,14 @@ int tb_lua_push(lua_State *L, void *pushed) {
     return 1;
 }
 
+void tb_lua_put_object(lua_State *L, const char *key, void *object) {
+    tb_lua_push(L, object);
+    lua_setfield(L, -2, key);
+}
+
 void tb_lua_append(tb_object *object, void *L) {
     tb_lua_push(L, object);
-    lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+    tb_lua_append_top(L);
 }
 
 void tb_lua_append_with_parts(tb_object *object, void *L) {

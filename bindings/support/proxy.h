@@ -6,18 +6,17 @@
  * capture their own bodies included. What the collector does can then never be seen. */
 #pragma once
 
-#include "support/state.h"
+#include "support/stack.h"
 
 /* scripts/tumble/fast.lua relies on `object` being first. */
 typedef struct tb_proxy {
     tb_object *object; /* NULL once finalized. */
     const void *signature;
     int handle;
-    /* For an engine: whether it is in an update, and how many events have had their objects pinned.
-     */
+    /* The rest is for an engine. */
     bool updating;
-    unsigned pinned;
-    int batch; /* And one more than the kind of the pairs in TB_SLOT_BATCH, or 0. */
+    unsigned pinned; /* How many events have had their objects pinned. */
+    int batch;       /* One more than the kind of the pairs in TB_SLOT_BATCH, or 0. */
 } tb_proxy;
 
 /* Keys in an environment that scripts cannot write. */
@@ -37,6 +36,8 @@ typedef enum tb_lua_slot {
 int tb_lua_push(lua_State *L, void *object);
 /* Pushes the object's userdata if it has one, and otherwise nothing. */
 bool tb_lua_push_existing(lua_State *L, const tb_object *object);
+/* Sets a key of the table on top. */
+void tb_lua_put_object(lua_State *L, const char *key, void *object);
 /* A visitor that appends the object's userdata to the list on top of the stack of `L`. */
 void tb_lua_append(tb_object *object, void *L);
 /* The same, and after a compound, its parts. */
@@ -66,7 +67,3 @@ int tb_lua_finalize_proxy(lua_State *L);
 void tb_release_scoped(void *variable);
 void tb_objects_release(tb_objects *objects);
 void tb_objects_let_go(tb_objects *objects);
-
-static inline int tb_lua_absolute(lua_State *L, int index) {
-    return index < 0 ? lua_gettop(L) + index + 1 : index;
-}

@@ -1,6 +1,6 @@
 #include "support/reports.h"
 
-#include "support/values.h"
+#include "support/stack.h"
 
 #include <string.h>
 
@@ -26,8 +26,7 @@ static void put_text(lua_State *L, const char *key, const tb_text *text) {
 
 static void push_problem(lua_State *L, const tb_report *report, const tb_problem *problem) {
     lua_newtable(L);
-    lua_pushstring(L, tb_severity_names[problem->severity]);
-    lua_setfield(L, -2, "severity");
+    tb_lua_put_string(L, "severity", tb_severity_names[problem->severity]);
     put_text(L, "message", problem->message);
     put_text(L, "file", problem->file);
     put_text(L, "path", problem->path);
@@ -41,7 +40,7 @@ static void push_problem(lua_State *L, const tb_report *report, const tb_problem
     for (const char *line = problem->chain ? problem->chain->chars : ""; *line;
          line += strcspn(line, "\n") + 1) {
         lua_pushlstring(L, line, strcspn(line, "\n"));
-        lua_rawseti(L, -2, (int)lua_objlen(L, -2) + 1);
+        tb_lua_append_top(L);
     }
     lua_setfield(L, -2, "chain");
 }

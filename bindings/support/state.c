@@ -52,6 +52,12 @@ void tb_lua_push_function(lua_State *L, const char *module, const char *name) {
     lua_pop(L, 1);
 }
 
+void tb_lua_push_native(lua_State *L, const char *name) {
+    tb_lua_push_table(L, TB_LUA_NATIVE);
+    lua_getfield(L, -1, name);
+    lua_replace(L, -2);
+}
+
 void tb_lua_set_functions(lua_State *L, const char *prefix, const luaL_Reg *functions) {
     for (; functions && functions->name; functions++) {
         lua_pushfstring(L, "%s.%s", prefix, functions->name);

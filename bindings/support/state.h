@@ -20,6 +20,7 @@ typedef struct tb_lua_state {
     int handles, free_handle;
     int handler_depth;
     int stillness; /* How many uses of TB_KEEP_STILL are in force. */
+    const struct tb_lua_settings *settings[TB_ENGINE + 1]; /* By tb_type. */
 } tb_lua_state;
 
 /* Tables that only the bindings see. */
@@ -40,6 +41,8 @@ tb_lua_state *tb_lua_state_of(lua_State *L);
 void tb_lua_push_table(lua_State *L, tb_lua_table table);
 /* Pushes `tumble[module][name]`. */
 void tb_lua_push_function(lua_State *L, const char *module, const char *name);
+/* Pushes a field of `tumble.native`, where our scripts leave functions for the bindings. */
+void tb_lua_push_native(lua_State *L, const char *name);
 
 /* Adds functions to the table on top. Each knows its name as `prefix.name`, for its errors. */
 void tb_lua_set_functions(lua_State *L, const char *prefix, const luaL_Reg *functions);

@@ -158,7 +158,7 @@ tb_vec tb_lua_check_scale(lua_State *L, int index) {
 
 void tb_lua_read_bodies(lua_State *L, int index, const tb_label *label, tb_objects *out) {
     if (!lua_istable(L, index)) tb_lua_mismatch(L, index, label, "a list of bodies");
-    for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++) {
+    for (int i = 1, count = tb_lua_length(L, index); i <= count; i++) {
         lua_rawgeti(L, index, i);
         tb_object *body = tb_lua_read_object(L, -1, &(tb_label){label, NULL, i}, TB_BODY);
         tb_lua_ensure_memory(L, TB_PUSH(*out, body));
@@ -171,68 +171,10 @@ void tb_lua_read_outline(lua_State *L, int index, const tb_label *label, tb_outl
                          tb_sketch *sketch) {
     if (!lua_istable(L, index)) tb_lua_mismatch(L, index, label, "a list of points");
     tb_sketch_begin(sketch, kind, 0);
-    for (int i = 1, count = (int)lua_objlen(L, index); i <= count; i++) {
+    for (int i = 1, count = tb_lua_length(L, index); i <= count; i++) {
         lua_rawgeti(L, index, i);
         tb_sketch_point(sketch, tb_lua_read_vector(L, -1, &(tb_label){label, NULL, i}, -TB_MAX_SIZE,
                                                    TB_MAX_SIZE));
         lua_pop(L, 1);
     }
-}
-
-void tb_lua_put_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
-int tb_lua_push_failure(lua_State *L, const char *reason) {
-    lua_pushnil(L);
-    lua_pushstring(L, reason);
-    return 2;
-}
-
-void tb_lua_put_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
-
-void tb_lua_put_bool(lua_State *L, const char *key, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, key);
-}
-
-void tb_lua_put_vector(lua_State *L, const char *key, tb_vec value) {
-    tb_lua_push_vector(L, value);
-    lua_setfield(L, -2, key);
-}
-
-void tb_lua_put_object(lua_State *L, const char *key, void *object) {
-    tb_lua_push(L, object);
-    lua_setfield(L, -2, key);
-}
-
-int tb_lua_push_vector(lua_State *L, tb_vec v) {
-    lua_createtable(L, 0, 2);
-    tb_lua_put_number(L, "x", v.x);
-    tb_lua_put_number(L, "y", v.y);
-    return 1;
-}
-
-int tb_lua_push_frozen(lua_State *L, tb_vec v, const char *field) {
-    lua_createtable(L, 2, 0);
-    lua_pushnumber(L, v.x);
-    lua_rawseti(L, -2, 1);
-    lua_pushnumber(L, v.y);
-    lua_rawseti(L, -2, 2);
-    tb_lua_push_table(L, TB_LUA_FROZEN);
-    lua_getfield(L, -1, field);
-    lua_setmetatable(L, -3);
-    lua_pop(L, 1);
-    return 1;
-}
-
-int tb_lua_push_bounds(lua_State *L, tb_bounds bounds) {
-    lua_createtable(L, 0, 2);
-    tb_lua_put_vector(L, "min", bounds.min);
-    tb_lua_put_vector(L, "max", bounds.max);
-    return 1;
 }

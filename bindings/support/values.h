@@ -1,4 +1,4 @@
-/* Checking what scripts pass, and pushing what they get back. */
+/* Checking what scripts pass. */
 #pragma once
 
 #include "physics/shape/sketch.h"
@@ -34,38 +34,8 @@ tb_vec tb_lua_take_vector(lua_State *L, int *index, const char *name, double lim
 
 tb_vec tb_lua_read_vector(lua_State *L, int index, const tb_label *label, double min, double max);
 void *tb_lua_read_object(lua_State *L, int index, const tb_label *label, tb_type type);
-/* Appends the bodies of a list. The list keeps them alive. */
-/* Takes a reference to each, for tb_objects_let_go. */
+/* Appends the bodies of a list, with a reference to each for tb_objects_let_go. */
 void tb_lua_read_bodies(lua_State *L, int index, const tb_label *label, tb_objects *out);
 /* Adds a list of points as one outline. */
 void tb_lua_read_outline(lua_State *L, int index, const tb_label *label, tb_outline_kind kind,
                          tb_sketch *sketch);
-
-/* These return 1, so that a binding can return them. */
-static inline int tb_lua_push_number(lua_State *L, double value) {
-    lua_pushnumber(L, value);
-    return 1;
-}
-/* Nil for NULL. */
-static inline int tb_lua_push_text(lua_State *L, const tb_text *text) {
-    if (text)
-        lua_pushlstring(L, text->chars, (size_t)text->length);
-    else
-        lua_pushnil(L);
-    return 1;
-}
-/* A plain {x =, y =}. */
-int tb_lua_push_vector(lua_State *L, tb_vec v);
-/* A vector that refuses writes, since they could not reach `field` of the object it came from. */
-int tb_lua_push_frozen(lua_State *L, tb_vec v, const char *field);
-int tb_lua_push_bounds(lua_State *L, tb_bounds bounds);
-
-/* Nil and the reason, for a binding to return. */
-int tb_lua_push_failure(lua_State *L, const char *reason);
-
-/* Each sets a key of the table on top. */
-void tb_lua_put_string(lua_State *L, const char *key, const char *value); /* NULL is nil. */
-void tb_lua_put_number(lua_State *L, const char *key, double value);
-void tb_lua_put_bool(lua_State *L, const char *key, bool value);
-void tb_lua_put_vector(lua_State *L, const char *key, tb_vec value);
-void tb_lua_put_object(lua_State *L, const char *key, void *object);

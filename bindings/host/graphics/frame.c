@@ -129,7 +129,7 @@ static tb_image *small_frame(lua_State *L, tb_display *display) {
     if (!display->small || display->small->width != width || display->small->height != height) {
         tb_image_release(display->small);
         display->small = tb_image_create(width, height, &err);
-        if (!display->small) tb_lua_fail(L, "%s", err.message);
+        tb_lua_ensure(L, display->small, &err);
         display->small->jagged = true;
     }
     return display->small;
@@ -177,8 +177,7 @@ static int draw_overlay(lua_State *L) {
 }
 
 static int is_drawing(lua_State *L) {
-    lua_pushboolean(L, tb_lua_display(L)->output != NULL);
-    return 1;
+    return tb_lua_push_bool(L, tb_lua_display(L)->output != NULL);
 }
 
 static void end_capture(tb_display **display) { (*display)->output = NULL; }

@@ -54,11 +54,15 @@ tb_image *tb_lua_read_image(lua_State *L, int index, const tb_label *label) {
     return image;
 }
 
+static int collect(lua_State *L) {
+    handle *h = luaL_checkudata(L, 1, IMAGE_TYPE);
+    if (h->owned) tb_library_remove(library_of(L), h->number);
+    h->number = 0;
+    return 0;
+}
+
 static handle *push_handle(lua_State *L) {
-    handle *h = lua_newuserdata(L, sizeof *h);
-    *h = (handle){0};
-    luaL_setmetatable(L, IMAGE_TYPE);
-    return h;
+    return tb_lua_push_resource(L, IMAGE_TYPE, sizeof(handle), collect);
 }
 
 tb_image *tb_lua_push_canvas(lua_State *L, int width, int height) {
@@ -67,16 +71,9 @@ tb_image *tb_lua_push_canvas(lua_State *L, int width, int height) {
     handle *h = push_handle(L);
     tb_image *image = tb_image_create(width, height, &err);
     *h = (handle){image ? tb_library_add(library_of(L), image, &err) : 0, true};
-    if (!image || !h->number) tb_lua_fail(L, "%s", err.message);
+    tb_lua_ensure(L, image && h->number, &err);
     image->drawn = true;
     return image;
-}
-
-static int collect(lua_State *L) {
-    handle *h = luaL_checkudata(L, 1, IMAGE_TYPE);
-    if (h->owned) tb_library_remove(library_of(L), h->number);
-    h->number = 0;
-    return 0;
 }
 
 static tb_image *check_self(lua_State *L) {
@@ -237,11 +234,7 @@ void tb_lua_open_image_class(lua_State *L) {
                                        {"compare", compare},    {0}};
     lua_newtable(L);
     lua_setfield(L, LUA_REGISTRYINDEX, NAMED_KEY);
-    luaL_newmetatable(L, IMAGE_TYPE);
-    lua_pushliteral(L, IMAGE_TYPE);
-    lua_setfield(L, -2, "__metatable");
-    lua_pushcfunction(L, collect);
-    lua_setfield(L, -2, "__gc");
+    tb_lua_push_metatable(L, IMAGE_TYPE, collect);
     lua_pushliteral(L, "image");
     lua_newtable(L);
     tb_lua_set_functions(L, "image", methods);

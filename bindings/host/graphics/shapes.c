@@ -106,7 +106,7 @@ static double coordinate_at(lua_State *L, int place) {
 /* The first argument lists points, or x, y, x, y and so on. */
 static tb_painter *trace_points(lua_State *L) {
     const tb_label *label = TB_ARGUMENT(1, "points");
-    int count = (int)lua_objlen(L, 1);
+    int count = tb_lua_length(L, 1);
     lua_rawgeti(L, 1, 1);
     bool flat = lua_type(L, -1) == LUA_TNUMBER;
     lua_pop(L, 1);

@@ -1,5 +1,7 @@
 #include "host/graphics/style.h"
 
+#include "support/settings.h"
+
 const char *const tb_blend_names[] = {"normal", "add", "multiply", "screen", "erase", NULL};
 const char *const tb_filter_names[] = {"auto", "nearest", "linear", NULL};
 
@@ -16,9 +18,8 @@ tb_color tb_lua_read_color(lua_State *L, int index, const tb_label *label) {
     return color;
 }
 
-/* A table, or an object's settings such as `body.render`. */
 static bool has_keys(lua_State *L, int index) {
-    return lua_istable(L, index) || luaL_testudata(L, index, "tumble.settings");
+    return lua_istable(L, index) || tb_lua_is_view(L, index);
 }
 
 void tb_lua_read_style(lua_State *L, int index, const char *name, const tb_field *fields,
