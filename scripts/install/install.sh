@@ -2,7 +2,13 @@
 # install.sh install|uninstall DESTDIR PREFIX LUA_CMOD ZSH_FUNCTIONS, from the top of the source tree.
 # Both go through one list, so that uninstalling takes away exactly what installing put there.
 set -eu
-action=$1 root=$2 prefix=$3 modules=$4 zsh_functions=$5
+
+# Of the shells, only bash expands the tilde in `make install PREFIX=~/.local`.
+expand() {
+    case $1 in "~" | "~/"*) printf %s "$HOME${1#?}" ;; *) printf %s "$1" ;; esac
+}
+
+action=$1 root=$(expand "$2") prefix=$(expand "$3") modules=$(expand "$4") zsh_functions=$(expand "$5")
 share=$prefix/share
 umask 022
 

@@ -102,6 +102,11 @@ describe("make #slow", function()
     assert.equal("./bin/other\n./share/tumble/games/mine.txt\n", left)
   end)
 
+  it("install takes a tilde that the shell left alone for the home folder", function()
+    make([[install HOME="$PWD/home" 'PREFIX=~/.local']])
+    assert.equal(0, here:script("cd home/.local && test -x bin/tumble -a -f lib/lua/5.1/tumble.so").status)
+  end)
+
   it("dist makes a tarball with all that the build reads, and nothing built", function()
     local tarball = make("dist"):match("([^\n]+)\n$")
     assert.equal(0, here:script("tar xzf " .. P.quote(H.root .. "/" .. tarball)).status)
