@@ -16,6 +16,11 @@ local closing = newproxy(true)
 getmetatable(closing).__gc = function() print("closed") end
 package.loaded["tests.surface.closing"] = closing
 
+-- In a finalizer, LuaJIT 2.1.0-beta3 can spin for ever on entering a compiled loop over its own `next`.
+local function advance(holder, key) return next(holder, key) end
+local ownPairs = pairs
+rawset(_G, "pairs", function(holder) return advance, select(2, ownPairs(holder)) end)
+
 local journal, underWay = assert(io.open("../journal.txt", "w")), {}
 local sampler, seed, act
 local calls, worked, unclear = 0, {}, {}
