@@ -5,7 +5,12 @@ local native = require("tumble.native")
 local tumble = native.tumble
 local Body = tumble.Body
 
-local lastGroup, lastCategory = 0, 1
+local lastGroup, lastCategory
+
+function native.resetFilters()
+  lastGroup, lastCategory = 0, 1
+end
+native.resetFilters()
 
 ---@param isNonColliding? boolean
 ---@return integer

@@ -28,6 +28,7 @@
 ---@field encodeData? fun(data: any, caller: string): string
 ---@field fillList? fun(list: any[], items: lightuserdata, count: integer): integer
 ---@field commonState fun(new?: number): number Of `Common.random`.
+---@field resetFilters fun() Starts `Body.nextGroup` and `nextCategory` again.
 ---@field onHandler? fun(source: any, names: string, handler: function) Hears of each `on`.
 ---@field mouse? tumble.Mouse
 local native = {}

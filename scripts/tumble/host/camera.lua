@@ -1,10 +1,18 @@
 -- The camera moves once a step, like a body, and is drawn between its last two places.
 local check = require("tumble.check")
-local host = require("tumble.host.display")
+local display = require("tumble.host.display")
 local native = require("tumble.native")
+local shake = require("tumble.host.camera.shake")
 
 ---@class tumble.Camera
 local camera = {}
+
+---The host's side of it.
+local rig = {
+  api = camera,
+  ---False while a file is run again, when its bodies stand where they began.
+  mayJump = true,
+}
 
 ---@class tumble.FollowOptions
 ---@field offset? tumble.Point From the body to the middle of the view.
@@ -29,7 +37,6 @@ local camera = {}
 local x, y, lastX, lastY
 local zoom, angle = 1, 0
 local following, limits
-local shake = { strength = 0, steps = 0, left = 0, phase = 0, x = 0, y = 0, lastX = 0, lastY = 0 }
 -- The middle as it is being drawn. Nil between frames.
 local shownX, shownY
 -- What stands in for the camera inside a `camera.draw` with options.
@@ -55,7 +62,7 @@ end
 ---@return number
 ---@return number
 local function reach(scale, turn)
-  local width, height = host.size()
+  local width, height = display.size()
   local c, s = native.cosSin(turn)
   c, s = math.abs(c) / 2 / scale, math.abs(s) / 2 / scale
   return c * width + s * height, s * width + c * height
@@ -67,7 +74,7 @@ end
 ---@return number y
 local function confine(atX, atY)
   if not (atX and atY) then
-    local width, height = host.size()
+    local width, height = display.size()
     atX, atY = width / 2 / zoom, height / 2 / zoom
   end
   if not limits then return atX, atY end
@@ -155,7 +162,7 @@ function camera.follow(body, options)
   local smoothing = check.number(fn, 2, "options.smoothing", options.smoothing, 0.85)
   if smoothing < 0 or smoothing > 1 then check.fail(fn, 2, "options.smoothing", "from 0 to 1", smoothing) end
   if options.jump ~= nil then check.type(fn, 2, "options.jump", options.jump, "boolean") end
-  local jumps = options.jump ~= false and (not following or following.target ~= body)
+  local jumps = rig.mayJump and options.jump ~= false and (not following or following.target ~= body)
   following = {
     target = body,
     x = offsetX,
@@ -171,18 +178,13 @@ function camera.follow(body, options)
   end
 end
 
----@return number
-local function shakeNow() return shake.left > 0 and shake.strength * shake.left / shake.steps or 0 end
-
 ---Shakes the view, less and less. A weaker shake does not cut a stronger one short; 0 stops any.
 ---@param strength number In the view's pixels.
 ---@param seconds? number Default 0.4.
 function camera.shake(strength, seconds)
   strength = math.abs(check.number("camera.shake", 1, "strength", strength))
   local steps = math.ceil(60 * math.min(check.positive("camera.shake", 2, "seconds", seconds, 0.4), 1e6))
-  if strength == 0 or strength >= shakeNow() then
-    shake.strength, shake.steps, shake.left = strength, steps, steps
-  end
+  shake.start(strength, steps)
 end
 
 ---@param screenX number|tumble.Point
@@ -191,7 +193,7 @@ end
 ---@return number y
 function camera.toWorld(screenX, screenY)
   local px, py = check.point("camera.toWorld", "point", screenX, screenY)
-  local width, height = host.size()
+  local width, height = display.size()
   local middleX, middleY = camera.get()
   local c, s = native.cosSin(angle)
   px, py = (px - width / 2) / zoom, (py - height / 2) / zoom
@@ -204,7 +206,7 @@ end
 ---@return number y
 function camera.toScreen(worldX, worldY)
   local px, py = check.point("camera.toScreen", "point", worldX, worldY)
-  local width, height = host.size()
+  local width, height = display.size()
   local middleX, middleY = camera.get()
   local c, s = native.cosSin(angle)
   px, py = (px - middleX) * zoom, (py - middleY) * zoom
@@ -231,14 +233,14 @@ end
 function camera.draw(fn, options)
   local name = "camera.draw"
   check.type(name, 1, "fn", fn, "function")
-  if options == nil then return host.inWorld(fn) end
+  if options == nil then return display.inWorld(fn) end
   check.options(name, 2, options, DRAW_OPTIONS)
   local middleX, middleY = camera.get()
   middleX = check.number(name, 2, "options.x", options.x, middleX)
   middleY = check.number(name, 2, "options.y", options.y, middleY)
   local scale, parallax = check.positive(name, 2, "options.zoom", options.zoom, zoom), options.parallax
   if parallax then
-    local width, height = host.size()
+    local width, height = display.size()
     local paceX, paceY =
       finiteVector(name, 2, "options.parallax", type(parallax) == "number" and { parallax, parallax } or parallax)
     local homeX, homeY = width / 2 / scale, height / 2 / scale
@@ -246,7 +248,7 @@ function camera.draw(fn, options)
   end
   local outer, turn = standIn, check.number(name, 2, "options.angle", options.angle, angle)
   standIn = { x = middleX, y = middleY, zoom = scale, angle = turn }
-  host.inWorld(fn, middleX, middleY, scale, turn)
+  display.inWorld(fn, middleX, middleY, scale, turn)
   standIn = outer
 end
 
@@ -260,36 +262,27 @@ local function pursue()
   x, y = goalX + (x - goalX) * following.smoothing, goalY + (y - goalY) * following.smoothing
 end
 
--- Waves whose periods do not fit together look random, and take nothing from the game's generator.
-local function tremble()
-  local size = shakeNow()
-  if size > 0 then
-    shake.left, shake.phase = shake.left - 1, shake.phase + 1
-  end
-  local t = shake.phase
-  shake.x = size * (0.7 * native.cosSin(1.9 * t) + 0.3 * native.cosSin(0.83 * t))
-  shake.y = size * (0.7 * native.cosSin(1.37 * t + 1) + 0.3 * native.cosSin(2.6 * t))
+function rig.beginStep()
+  lastX, lastY = x, y
+  shake.beginStep()
 end
 
-return {
-  api = camera,
-  beginStep = function()
-    lastX, lastY, shake.lastX, shake.lastY = x, y, shake.x, shake.y
-    standIn = nil -- An error may have left it.
-  end,
-  endStep = function()
-    if following then pursue() end
-    tremble()
-  end,
-  ---@param blend number
-  beginFrame = function(blend)
-    local nowX, nowY = confine(x, y)
-    local fromX, fromY = confine(lastX or x, lastY or y)
-    shownX = fromX + (nowX - fromX) * blend + (shake.lastX + (shake.x - shake.lastX) * blend) / zoom
-    shownY = fromY + (nowY - fromY) * blend + (shake.lastY + (shake.y - shake.lastY) * blend) / zoom
-    host.setCamera(shownX, shownY, zoom, angle)
-  end,
-  endFrame = function()
-    shownX, shownY, standIn = nil, nil, nil
-  end,
-}
+function rig.endStep()
+  if following then pursue() end
+  shake.endStep()
+end
+
+---@param blend number
+function rig.beginFrame(blend)
+  local nowX, nowY = confine(x, y)
+  local fromX, fromY = confine(lastX or x, lastY or y)
+  local shakeX, shakeY = shake.offset(blend)
+  shownX, shownY = fromX + (nowX - fromX) * blend + shakeX / zoom, fromY + (nowY - fromY) * blend + shakeY / zoom
+  display.setCamera(shownX, shownY, zoom, angle)
+end
+
+function rig.endFrame()
+  shownX, shownY, standIn = nil, nil, nil
+end
+
+return rig

@@ -73,6 +73,51 @@ describe("running a file again", function()
     assert.same({ 1, 1, "loaded" }, probe())
   end)
 
+  it("does not take fresh groups, categories and ids for edits", function()
+    run([[
+      local HERO, ID = tumble.Body.nextCategory(), tumble.Common.nextId()
+      local car, doll = tumble.Composites.car(0, 0, 100, 20, 10), tumble.Composites.ragdoll(300, 0)
+      local carts = tumble.Level.load("levels/carts.json")
+      tumble.world:add({ car, doll, carts })
+      function tumble.probe() return HERO, ID, car, doll, carts, tumble.engine:hash() end]])
+    test.step(9)
+    local before = probe()
+    touch()
+    assert.same(before, probe())
+    edit("100, 20", "120, 20")
+    assert.same({ false, true }, { probe()[3] == before[3], probe()[4] == before[4] })
+  end)
+
+  it("leaves the camera where it has got to", function()
+    run([[
+      local ball = tumble.Bodies.circle(0, 0, 5)
+      tumble.world:add(ball)
+      tumble.camera.follow(ball, { smoothing = 0, offset = { 1, 0 } })
+      function tumble.probe() return ball.y end]])
+    test.step(9)
+    edit("{ 1,", "{ 50,")
+    assert.same({ 1, probe()[1], 1 }, { tumble.camera.get() })
+    test.step()
+    assert.same({ 50, probe()[1], 1 }, { tumble.camera.get() })
+    tumble.camera.set({ x = 7, y = 8 })
+    touch()
+    test.step()
+    assert.same({ 7, 8, 1 }, { tumble.camera.get() })
+  end)
+
+  it("takes an edited tween and time scale", function()
+    run([[
+      local bar = { x = 0 }
+      tumble.timer.tween(0.1, bar, { x = 10 })
+      tumble.engine.timing.timeScale = 0.5
+      function tumble.probe() return bar.x, tumble.engine.timing.timeScale end]])
+    test.step(3)
+    edit("x = 10", "x = 20")
+    edit("0.5", "0.25")
+    test.step(6)
+    assert.same({ 20, 0.25 }, probe())
+  end)
+
   it("reaches compiled loops", function()
     run("local STEP = 1\nfunction tumble.probe() local sum = 0 for _ = 1, 1000 do sum = sum + STEP end return sum end")
     for step = 2, 4 do

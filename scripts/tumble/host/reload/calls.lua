@@ -25,6 +25,14 @@ local noted
 ---@return table
 local function pack(...) return { n = select("#", ...), ... } end
 
+---Each run makes new bodies, so one is known by its name and where it stands.
+---@param value any
+---@return any
+local function standIn(value)
+  if getmetatable(value) ~= "tumble.body" then return value end
+  return ("body %s %s %s"):format(type(value.id) == "string" and value.id, value.x, value.y)
+end
+
 ---@param value any
 ---@param copies table<table, table> Those that are made already, or are to stand for themselves.
 ---@return any
@@ -77,6 +85,7 @@ local function intercept(module, name, isSetter)
     local record = noted
     if not record then return fn(...) end
     local arguments, copies = pack(...), {}
+    arguments[1] = standIn(arguments[1])
     local call = not record.isChanged[module] and takeExpected(record, fn, arguments) or nil
     local results
     if call then
@@ -96,21 +105,23 @@ end
 
 function calls.install()
   for _, entry in ipairs({
-    { tumble.storage, "get keys", "set clear migrate" },
-    { tumble.timer, "time", "" },
-    { os, "time clock date", "" },
-    { ffi, "cdef metatype", "" }, -- These cannot be made twice.
-    { tumble.input, "", "bind set" },
-    { tumble.audio, "", "set" },
-    { tumble.camera, "", "set" },
-    { tumble.window, "", "set" },
-    { tumble.graphics, "", "setBackground" },
+    { module = tumble.storage, getters = "get keys", setters = "set clear migrate" },
+    { module = tumble.timer, getters = "time" },
+    { module = os, getters = "time clock date" },
+    { module = ffi, getters = "cdef metatype" }, -- These cannot be made twice.
+    { module = tumble.Body, getters = "nextGroup nextCategory" },
+    { module = tumble.Common, getters = "nextId" },
+    { module = tumble.input, getters = "bindings", setters = "bind set" },
+    { module = tumble.audio, getters = "get", setters = "set" },
+    { module = tumble.camera, getters = "get", setters = "set follow" },
+    { module = tumble.window, getters = "get", setters = "set" },
+    { module = tumble.graphics, setters = "setBackground" },
   }) do
-    for name in entry[2]:gmatch("%a+") do
-      intercept(entry[1], name, false)
+    for name in (entry.getters or ""):gmatch("%a+") do
+      intercept(entry.module, name, false)
     end
-    for name in entry[3]:gmatch("%a+") do
-      intercept(entry[1], name, true)
+    for name in (entry.setters or ""):gmatch("%a+") do
+      intercept(entry.module, name, true)
     end
   end
   local read = tumble.files.read

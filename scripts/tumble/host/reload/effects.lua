@@ -1,6 +1,7 @@
 -- What a top level does besides making values: handlers, timers, sounds, scenes and the engine's
 -- settings. Each is noted as the file runs, so that running it again changes only what the edit did.
 local calls = require("tumble.host.reload.calls")
+local camera = require("tumble.host.camera")
 local code = require("tumble.host.reload.code")
 local native = require("tumble.native")
 local scenes = require("tumble.host.scene")
@@ -22,18 +23,29 @@ local tumble = native.tumble
 
 local effects = {}
 
+local SETTINGS = {
+  { group = "gravity", key = "x" },
+  { group = "gravity", key = "y" },
+  { group = "gravity", key = "scale" },
+  { group = "timing", key = "timeScale" },
+  { key = "enableSleeping" },
+  { key = "substeps" },
+}
+
+---@param setting { group: string? }
+---@return any
+local function holderOf(setting) return setting.group and tumble.engine[setting.group] or tumble.engine end
+
 ---@return any[]
 local function readSettings()
-  local engine = tumble.engine
-  local gravity = engine.gravity --[[@as table]]
-  return { gravity.x, gravity.y, gravity.scale, engine.enableSleeping, engine.substeps }
+  return tumble.Common.map(SETTINGS, function(setting) return holderOf(setting)[setting.key] end)
 end
 
 ---@param settings any[]
 local function writeSettings(settings)
-  local engine, now = tumble.engine, readSettings()
-  for i, key in ipairs({ "x", "y", "scale", "enableSleeping", "substeps" }) do
-    if settings[i] ~= now[i] then (i <= 3 and engine.gravity or engine)[key] = settings[i] end
+  for i, setting in ipairs(SETTINGS) do
+    local holder = holderOf(setting)
+    if holder[setting.key] ~= settings[i] then holder[setting.key] = settings[i] end
   end
 end
 
@@ -69,6 +81,9 @@ function effects.finish(noted, add)
     local timer = entry.timer
     local identity = timer.fn and code.identify(timer.fn)
     entry.definition = ("%s %s %s"):format(entry.definition, timer.kind ~= "run" and timer.due, identity)
+    for _, track in ipairs(timer.tracks or {}) do
+      entry.definition = ("%s %s=%s"):format(entry.definition, track.key, track.to)
+    end
     add("timer " .. tostring(identity), timer.fn)
   end
 end
@@ -85,9 +100,9 @@ function effects.rehearse(old, fn)
     if old.before[i] ~= old.after[i] then start[i] = old.before[i] end
   end
   writeSettings(start)
-  schedule.owner, voices.isRehearsing = nil, old.playedSound
+  schedule.owner, voices.isRehearsing, camera.mayJump = nil, old.playedSound, false
   local ok = fn()
-  schedule.owner, voices.isRehearsing = owner, false
+  schedule.owner, voices.isRehearsing, camera.mayJump = owner, false, true
   if old.changedScene or not ok then scenes.dropChanges(changes) end
   writeSettings(live)
   return ok

@@ -22,10 +22,12 @@ local FIELDS = {
   constraint = "label kind length stiffness damping frequency dampingRatio min max motorSpeed maxMotorForce "
     .. "maxForce breakForce referenceAngle collideConnected",
   render = "visible opacity layer strokeStyle lineWidth",
-  filter = "group category mask",
+  filter = "category mask",
   sprite = "texture xScale yScale xOffset yOffset",
   point = "x y",
 }
+
+local FIRST_PREFAB_GROUP = -1e9 -- As in runtime/level/load_ids.c.
 
 ---@param out string[]
 ---@param holder any
@@ -36,9 +38,19 @@ local function spell(out, holder, kind)
   end
 end
 
+---Each load gives a prefab new groups, so one of those is known by where it first came up.
+---@param out string[]
+---@param group integer
+---@param firstSeen table<integer, integer>
+local function spellGroup(out, group, firstSeen)
+  firstSeen[group] = firstSeen[group] or #out
+  out[#out + 1] = group < FIRST_PREFAB_GROUP and "prefab's " .. firstSeen[group] or tostring(group)
+end
+
 ---@param out string[]
 ---@param object any
-local function define(out, object)
+---@param groups table<integer, integer>
+local function define(out, object, groups)
   local kind = object.type
   out[#out + 1] = kind .. (type(object.id) == "string" and object.id or "") .. table.concat(object.tags, ",")
   if kind == "composite" then
@@ -57,6 +69,7 @@ local function define(out, object)
   out[#out + 1] = tostring(object.render.fillStyle)
   spell(out, object.velocity, "point")
   spell(out, object.collisionFilter, "filter")
+  spellGroup(out, object.collisionFilter.group, groups)
   spell(out, object.render.sprite, "sprite")
   for _, vertex in ipairs(object.circleRadius and {} or object.vertices) do
     out[#out + 1] = vertex.x .. "," .. vertex.y
@@ -128,13 +141,13 @@ function objects.made(before, picture)
   local made, seen, isForeign = {}, {}, objects.foreignTo(before)
   local function add(object)
     if seen[object] or isForeign(object) then return end
-    local members, out, paths = membersOf(object), {}, ""
+    local members, out, groups, paths = membersOf(object), {}, {}, ""
     for _, member in ipairs(members) do
       local path = member.type == "composite" and levels.pathOf(member)
       if path then paths = paths .. path .. "\n" end
-      define(out, member)
+      define(out, member, groups)
       for _, side in ipairs(member.type == "constraint" and { "bodyA", "bodyB" } or {}) do
-        if member[side] and not isForeign(member[side]) then define(out, member[side]) end
+        if member[side] and not isForeign(member[side]) then define(out, member[side], groups) end
       end
     end
     seen[object] = true

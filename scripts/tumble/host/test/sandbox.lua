@@ -4,8 +4,10 @@ local Common = require("tumble.common")
 local display = require("tumble.host.display")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
+local native = require("tumble.native")
 local tapes = require("tumble.host.replay.tape")
-local tumble = require("tumble.native").tumble
+
+local tumble = native.tumble
 
 local sandbox = {
   ---The status that the game has asked to end with.
@@ -44,6 +46,7 @@ local function forget()
   host.clearMixer()
   modules.prepare = nil
   host.lastId(0)
+  native.resetFilters()
   display.reset()
 end
 

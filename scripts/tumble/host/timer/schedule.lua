@@ -6,6 +6,7 @@ local check = require("tumble.check")
 ---@class tumble.Timer
 ---@field kind "after"|"every"|"tween"|"run"
 ---@field fn? function Internal. What the game gave it to call.
+---@field tracks? tumble.Track[] Internal. What a tween moves.
 ---@field package owner? tumble.TimerOwner
 ---@field package whilePaused boolean
 ---@field package born integer

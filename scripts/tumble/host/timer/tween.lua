@@ -124,7 +124,7 @@ return function(seconds, target, goals, options)
     end
     if timer.isDone and done then done() end
   end)
-  tween.fn, tween.due = done, delay + length
+  tween.fn, tween.due, tween.tracks = done, delay + length, tracks
   if delay == 0 then begin() end
   return tween
 end
