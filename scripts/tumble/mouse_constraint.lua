@@ -64,6 +64,37 @@ local function release(self)
   self:trigger("enddrag", { body = body, mouse = self.mouse })
 end
 
+---@param self tumble.MouseConstraint
+---@param world tumble.Composite
+---@param wasDown boolean
+---@param options tumble.ConstraintOptions?
+---@return boolean down
+local function update(self, world, wasDown, options)
+  local root = self --[[@as tumble.Composite]]
+  while root and root.parent do
+    root = root.parent
+  end
+  local down = root == world and self.mouse.down
+  if self.constraint and not (down and self.constraint.isActive) then release(self) end
+  local body = down and not wasDown and topmostUnder(self, world)
+  if body then grab(self, body, options) end
+  if self.constraint then self.constraint.pointA = self.mouse.position end
+  return down
+end
+
+---The engine holds it weakly, so a game may make one for each level and just drop the last.
+---@param self tumble.MouseConstraint
+---@param engine tumble.Engine
+---@param options tumble.ConstraintOptions?
+local function attach(self, engine, options)
+  local held, wasDown = setmetatable({ self }, { __mode = "v" }), false
+  local function beforeUpdate()
+    if not held[1] then return engine:off("beforeUpdate", beforeUpdate) end
+    wasDown = update(held[1], engine.world, wasDown, options)
+  end
+  engine:on("beforeUpdate", beforeUpdate)
+end
+
 ---It acts while it is in the engine's world, and has the events startdrag and enddrag.
 ---@param engine tumble.Engine
 ---@param options? tumble.MouseConstraintOptions
@@ -74,20 +105,7 @@ function MouseConstraint.create(engine, options)
   local self = tumble.Composite.create({ label = "Mouse Constraint" }) --[[@as tumble.MouseConstraint]]
   self.mouse = options.mouse or native.mouse or { position = { x = 0, y = 0 }, down = false }
   self.collisionFilter = options.collisionFilter or { category = 1 }
-  local wasDown = false
-
-  engine:on("beforeUpdate", function()
-    local root = self --[[@as tumble.Composite]]
-    while root and root.parent do
-      root = root.parent
-    end
-    local down = root == engine.world and self.mouse.down
-    if self.constraint and not (down and self.constraint.isActive) then release(self) end
-    local body = down and not wasDown and topmostUnder(self, engine.world)
-    wasDown = down
-    if body then grab(self, body, options.constraint) end
-    if self.constraint then self.constraint.pointA = self.mouse.position end
-  end)
+  attach(self, engine, options.constraint)
   return self
 end
 
