@@ -116,6 +116,21 @@ describe("--watch", function()
     assert.equal(1, count(out, "error"))
   end)
 
+  it("puts a level's warning on the screen", function()
+    here:write("level.json", '{"bodies": []}')
+    here:write(
+      "main.lua",
+      [[
+      tumble.world:add(tumble.Level.load("level.json"))
+      print("ready")
+      function tumble.update()
+        local notice = require("tumble.host.tools").notice
+        if notice then print("shown: " .. notice.text) tumble.quit() end
+      end]]
+    )
+    succeeds(live.headless(here, ". --watch", "await ready; edit level.json s/ies/eis/"), "shown: level.json:1:")
+  end)
+
   it("reloads images and sounds, and keeps the old when the new is broken", function()
     here:write(
       "paint.lua",

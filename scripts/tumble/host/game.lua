@@ -7,6 +7,8 @@ local modules = require("tumble.host.modules")
 local native = require("tumble.native")
 local scenes = require("tumble.host.scene")
 local schedule = require("tumble.host.timer.schedule")
+local storage = require("tumble.host.storage")
+local timer = require("tumble.host.timer")
 local view = require("tumble.host.view")
 
 local tumble = native.tumble
@@ -49,6 +51,12 @@ local function notify(name, ...)
   scenes.notify(name, ...)
 end
 
+local function draw()
+  if tumble.draw == nil and not scenes.drawsBackground() then tumble.graphics.drawWorld() end
+  scenes.draw()
+  if defines("draw") then tumble.draw() end
+end
+
 ---Gives `tumble` all that a game expects to find there.
 ---@param launch tumble.Launch
 function game.prepare(launch)
@@ -57,10 +65,10 @@ function game.prepare(launch)
   tumble.engine = tumble.Engine.create()
   tumble.world = tumble.engine.world
   tumble.input, tumble.audio, tumble.scene = input.api, audio.api, scenes.api
-  tumble.timer, tumble.storage = require("tumble.host.timer"), require("tumble.host.storage").api
+  tumble.timer, tumble.storage = timer, storage.api
   tumble.files, tumble.mods = content.files, content.mods
   if not launch.headless then audio.useDevice() end
-  view.install()
+  view.install(draw)
   math.randomseed(launch.seed)
   tumble.Common.seed(launch.seed)
 
@@ -98,13 +106,7 @@ function game.step(playerEvents)
   view.endStep()
 end
 
-local function draw()
-  if tumble.draw == nil and not scenes.drawsBackground() then tumble.graphics.drawWorld() end
-  scenes.draw()
-  if defines("draw") then tumble.draw() end
-end
-
 ---@param blend number How far the frame is from the last step to the next.
-function game.draw(blend) view.frame(blend, draw) end
+function game.draw(blend) view.frame(blend) end
 
 return game

@@ -6,6 +6,7 @@ local schedule = require("tumble.host.timer.schedule")
 
 ---Any table will do. Its methods are called as `tumble`'s callbacks of the same names are.
 ---@class tumble.Scene
+---@field [string] any Your own.
 ---@field enter? fun(self: any, ...: any) Takes what followed the scene in `switch` or `push`.
 ---@field leave? fun(self: any)
 ---@field cover? fun(self: any) Another has been pushed on top.

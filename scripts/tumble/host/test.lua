@@ -1,8 +1,11 @@
 -- `tumble.test`: what a game's specs play it with.
 local check = require("tumble.check")
+local display = require("tumble.host.display")
 local files = require("tumble.host.files")
+local format = require("tumble.host.replay.format")
 local native = require("tumble.native")
 local sandbox = require("tumble.host.test.sandbox")
+local saveFile = require("tumble.host.save_file")
 local tapes = require("tumble.host.replay.tape")
 
 local tumble = native.tumble
@@ -34,7 +37,11 @@ local function saveFor(options)
   if options.keepStorage and storage then return storage.export() end
   local values = check.type("test.start", 1, "options.storage", options.storage or {}, "table")
   local version = check.count("test.start", 1, "options.storageVersion", options.storageVersion or 1, 1)
-  return ('{"format":1,"version":%d,"values":%s}'):format(version, next(values) and tumble.json.encode(values) or "{}")
+  local texts = {}
+  for key, value in pairs(values) do
+    texts[check.type("test.start", 1, "each key of options.storage", key, "string")] = tumble.json.encode(value)
+  end
+  return saveFile.format({ version = version, values = texts })
 end
 
 ---@param tape tumble.Tape
@@ -68,7 +75,7 @@ end
 ---Steps until `condition` gives a true value, and returns that. It is asked before each step, so it
 ---can steer as well. Raises if the steps run out or the game quits.
 ---@generic T
----@param condition fun(): T
+---@param condition fun(): T?
 ---@param limit? integer Default 3600, a minute.
 ---@return T
 function test.stepUntil(condition, limit)
@@ -170,7 +177,7 @@ function test.replay(path, options)
   options = check.options(fn, 2, options, { steps = true, check = true })
   local name, text, problem = files.describe(check.type(fn, 1, "path", path, "string")), files.read(path)
   if not text then native.raise(("%s: %s: %s"):format(fn, name, problem)) end
-  local tape, message = require("tumble.host.replay.format").read(name, text)
+  local tape, message = format.read(name, text)
   if not tape then return native.raise(fn .. ": " .. message) end
   if options.steps ~= nil then tapes.shorten(tape, check.count(fn, 2, "options.steps", options.steps)) end
   if options.check ~= nil and not check.type(fn, 2, "options.check", options.check, "boolean") then tape.hashes = {} end
@@ -186,7 +193,7 @@ end
 ---@return tumble.Image
 function test.draw()
   checkStarted("test.draw")
-  return require("tumble.host.display").capture(function() journal.draw(1) end)
+  return display.capture(function() journal.draw(1) end)
 end
 
 ---@class tumble.ScreenshotOptions

@@ -1,9 +1,11 @@
 -- What the loop needs of the window, the camera and drawing.
+local bitmap = require("tumble.host.graphics.bitmap")
 local camera = require("tumble.host.camera")
 local check = require("tumble.check")
 local clock = require("tumble.host.graphics.clock")
 local colors = require("tumble.host.graphics.colors")
 local display = require("tumble.host.display")
+local files = require("tumble.host.files")
 local native = require("tumble.native")
 local particles = require("tumble.host.graphics.particles")
 local sheets = require("tumble.host.graphics.sheets")
@@ -18,6 +20,8 @@ local view = {}
 ---What is to be drawn over this frame.
 ---@type tumble.Painting[]
 local overlays = {}
+---@type fun()
+local drawGame
 
 ---Calls `fn` once the rest of the frame is drawn, to draw over the whole window in its own units.
 ---@param fn fun(width: number, height: number)
@@ -30,7 +34,7 @@ end
 ---Draws a frame, as `--screenshot` would, and gives it as a canvas.
 ---@return tumble.Image
 function graphics.capture()
-  return display.capture(function() require("tumble.host.game").draw(1) end)
+  return display.capture(function() view.frame(1) end)
 end
 
 ---Reads an image, a sheet or a font again, if it is in use. If that fails, the old one stays.
@@ -40,15 +44,17 @@ end
 function graphics.reload(path)
   check.type("graphics.reload", 1, "path", path, "string")
   local problem = display.reload(path)
-  if problem then return false, require("tumble.host.files").describe(path) .. ": " .. problem end
+  if problem then return false, files.describe(path) .. ": " .. problem end
   return sheets.reload(path)
 end
 
 ---Adds the modules that are written in Lua to `tumble`.
-function view.install()
+---@param draw fun() Draws the game.
+function view.install(draw)
+  drawGame = draw
   tumble.camera = camera.api
   graphics.rgb, graphics.mix, graphics.gradient = colors.rgb, colors.mix, colors.gradient
-  graphics.bitmap, graphics.particles = colors.bitmap, particles.create
+  graphics.bitmap, graphics.particles = bitmap, particles.create
   graphics.loadSheet, graphics.sprite = sheets.load, sheets.draw
 end
 
@@ -69,11 +75,10 @@ function view.beginStep()
 end
 
 ---@param blend number How far the frame is from the last step to the next.
----@param draw fun() Draws the game.
-function view.frame(blend, draw)
+function view.frame(blend)
   overlays, clock.blend = {}, tumble.paused and 1 or blend
   camera.beginFrame(clock.blend)
-  display.drawView(tumble.engine, clock.blend, clock.steps, draw)
+  display.drawView(tumble.engine, clock.blend, clock.steps, drawGame)
   for _, overlay in ipairs(overlays) do
     display.drawOverlay(overlay)
   end

@@ -1,4 +1,5 @@
 -- An emitter's options: their defaults, and the form in which it uses them.
+local Common = require("tumble.common")
 local check = require("tumble.check")
 local colors = require("tumble.host.graphics.colors")
 local native = require("tumble.native")
@@ -84,13 +85,8 @@ end
 local function choice(known)
   return function(fn, index, name, value)
     if known[check.type(fn, index, name, value, "string")] then return value end
-    local names = {}
-    for key in pairs(known) do
-      names[#names + 1] = '"' .. key .. '"'
-    end
-    table.sort(names)
-    local problem = '%s: argument #%d (%s) must be one of %s, got "%s"'
-    native.raise(problem:format(fn, index, name, table.concat(names, ", "), value))
+    local problem = '%s: argument #%d (%s) must be one of "%s", got "%s"'
+    native.raise(problem:format(fn, index, name, table.concat(Common.keys(known), '", "'), value))
   end
 end
 

@@ -6,6 +6,7 @@
 --
 -- That is the step's events, or `-` for none, and the world's hash after it. The events are written
 -- before the step and the hash after, so a crash leaves the step that caused it.
+local disk = require("tumble.host.disk")
 local events = require("tumble.host.events")
 local json = require("tumble.native").tumble.json
 local tapes = require("tumble.host.replay.tape")
@@ -44,17 +45,6 @@ local function parseHeader(line)
   return header
 end
 
----@param path string
----@return string? text
----@return string? problem
-local function readFile(path)
-  local file, problem = io.open(path, "rb")
-  if not file then return nil, tostring(problem):sub(#path + 3) end
-  local text, reason = file:read("*a")
-  file:close()
-  return not reason and (text or "") or nil, reason --[[@as string?]]
-end
-
 ---@param line string
 ---@return tumble.InputEvent[]|false|nil list False for none.
 ---@return string? hashOrProblem
@@ -76,7 +66,7 @@ end
 function format.read(path, text)
   local problem, header
   if not text then
-    text, problem = readFile(path)
+    text, problem = disk.read(path)
   end
   if not text then return nil, ("%s: error: %s"):format(path, problem) end
   local lines = text:gmatch("([^\n]*)(\n?)")
@@ -142,7 +132,7 @@ function format.create(path, header)
   if not (isText and parseHeader(firstLine)) then
     return nil, path .. ": error: the arguments and the mods' paths must be UTF-8 to be recorded"
   end
-  local old = io.open(path, "rb")
+  local old = disk.open(path, "rb")
   if old then
     local line = (old:seek("end") or 0) > 0 and old:seek("set") and old:read("*l")
     old:close()
@@ -150,8 +140,8 @@ function format.create(path, header)
       return nil, path .. ": error: this file is not a recording, so it is not overwritten"
     end
   end
-  local file, problem = io.open(path, "wb")
-  if not file then return nil, ("%s: error: %s"):format(path, tostring(problem):sub(#path + 3)) end
+  local file, problem = disk.open(path, "wb")
+  if not file then return nil, ("%s: error: %s"):format(path, problem) end
   local recorder = setmetatable({ file = file, path = path, isMidLine = false }, Recorder)
   recorder:write(firstLine .. "\n", true)
   return recorder

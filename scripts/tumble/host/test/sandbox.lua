@@ -5,6 +5,7 @@ local display = require("tumble.host.display")
 local host = require("tumble.host.native")
 local modules = require("tumble.host.modules")
 local native = require("tumble.native")
+local saveFile = require("tumble.host.save_file")
 local tapes = require("tumble.host.replay.tape")
 
 local tumble = native.tumble
@@ -70,7 +71,7 @@ end
 ---@return tumble.Tape
 function sandbox.blankTape(seed, args, save)
   local header = { seed = seed, time = START_TIME, headless = true, args = args, mods = MODS }
-  header.storage = save or '{"format":1,"version":1,"values":{}}'
+  header.storage = save or saveFile.format({ version = 1, values = {} })
   return tapes.create(header)
 end
 

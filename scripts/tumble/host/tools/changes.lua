@@ -8,6 +8,7 @@ local levels = require("tumble.host.level_reload")
 local modules = require("tumble.host.modules")
 local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
+local tools = require("tumble.host.tools")
 
 local changes = {}
 
@@ -44,10 +45,17 @@ local function reloadScript(path)
   return warnings ~= nil, problem
 end
 
+---A misspelt key is only a warning, but without a word on the screen the edit would seem to be ignored.
 ---@return boolean? ok
 ---@return string? problem
 local function reloadLevels()
+  local warn = Common.warn
+  Common.warn = function(message)
+    warn(message)
+    tools.notify(tostring(message):match("[^\n]*"))
+  end
   local ran, ok, problem = xpcall(levels.reload, host.traceback)
+  Common.warn = warn
   if not ran then return false, tostring(ok) end
   if ok then reload.levelsChanged() end
   return ok, problem

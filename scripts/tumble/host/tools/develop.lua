@@ -2,11 +2,13 @@
 local buffer = require("string.buffer")
 local changes = require("tumble.host.tools.changes")
 local display = require("tumble.host.display")
+local editorKey = require("tumble.host.tools.editor_key")
 local files = require("tumble.host.files")
 local game = require("tumble.host.game")
 local host = require("tumble.host.native")
 local journal = require("tumble.host.replay.journal")
 local levels = require("tumble.host.level_reload")
+local native = require("tumble.native")
 local ownSaves = require("tumble.host.tools.own_saves")
 local problems = require("tumble.host.tools.problems")
 local reload = require("tumble.host.reload")
@@ -16,8 +18,9 @@ local scenes = require("tumble.host.scene")
 local screens = require("tumble.host.tools.screens")
 local streams = require("tumble.host.replay.streams")
 local tools = require("tumble.host.tools")
-local tumble = require("tumble.native").tumble
 local watcher = require("tumble.host.tools.watcher")
+
+local tumble = native.tumble
 
 local develop = {}
 
@@ -96,7 +99,7 @@ function develop.start(given, tape)
   end
   levels.track()
   tools.add({ input = takeKey, draw = screens.drawProblems })
-  tools.add(require("tumble.host.tools.editor_key")(launch))
+  tools.add(editorKey(launch))
   rewind.start(carried.past, isReplaying)
   if isReplaying and launch.repeats then tumble.quit = function() journal.tape.length = journal.steps end end
   if launch.watch then
@@ -152,7 +155,7 @@ local function takeIn(paths)
   problems.resume()
   if not (tools.notice and host.clock() - tools.notice.time < 0.5) then tools.notify("Reloaded " .. known[1]) end
   if launch.record then
-    require("tumble.native").warn("the game has changed, so " .. launch.record .. " may not replay as it was played")
+    native.warn("the game has changed, so " .. launch.record .. " may not replay as it was played")
   end
 end
 

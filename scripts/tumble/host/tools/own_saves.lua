@@ -1,4 +1,5 @@
 -- The levels that the game itself writes with `Level.save`, which are not edits.
+local disk = require("tumble.host.disk")
 local display = require("tumble.host.display")
 local files = require("tumble.host.files")
 local levels = require("tumble.host.level_reload")
@@ -10,23 +11,12 @@ local ownSaves = {}
 ---@type table<string, string>
 local written = {}
 
----Not through the game's reader, whose history would keep every version.
----@param path string
----@return string?
-local function readDisk(path)
-  local file = io.open(files.describe(path), "rb")
-  if not file then return nil end
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
-
 function ownSaves.track()
   local save = Level.save
   rawset(Level, "save", function(composite, path)
     save(composite, path)
     path = display.resolve(path) or path
-    written[path] = readDisk(path)
+    written[path] = disk.read(files.describe(path))
     levels.overwritten(path)
   end)
 end
@@ -34,7 +24,7 @@ end
 ---@param path string From the game's root.
 ---@return boolean isOwn The file is as the game left it.
 function ownSaves.has(path)
-  if written[path] and written[path] ~= readDisk(path) then written[path] = nil end
+  if written[path] and written[path] ~= disk.read(files.describe(path)) then written[path] = nil end
   return written[path] ~= nil
 end
 

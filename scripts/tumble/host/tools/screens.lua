@@ -9,7 +9,7 @@ local graphics = Common.clone(require("tumble.native").tumble.graphics, false) -
 local screens = {}
 
 local BACKGROUND, PANEL, CULPRIT = "#1b1d27", "#12131a", "#54222b"
-local INK, DIM, RED, BLUE = "#f2f3f8", "#9aa0b8", "#ff7b86", "#7cc4ff"
+local INK, DIM, RED, BLUE, GOLD = "#f2f3f8", "#9aa0b8", "#ff7b86", "#7cc4ff", "#ffd75e"
 local MARGIN, LINE, NOTICE_SECONDS, MOST_BANNERS, MOST_CHARACTERS = 28, 21, 2.5, 3, 1500
 
 ---@param text string
@@ -21,6 +21,18 @@ local function write(text, x, y, style)
   text = text:sub(1, MOST_CHARACTERS)
   graphics.text(text, x, y, style)
   return y + select(2, graphics.measure(text, style))
+end
+
+---@param line tumble.SourceLine
+---@param x number
+---@param y number
+---@param color string
+local function drawSource(line, x, y, color)
+  local style = { color = color, size = 14, font = "mono" }
+  graphics.text(line.text, x, y, style)
+  if not line.mark then return end
+  local advance = graphics.measure(("m"):rep(100), style) / 100
+  graphics.rectangle(x + (line.mark - 1) * advance, y + 16, advance, 3, GOLD)
 end
 
 ---@param problem tumble.Trouble
@@ -39,7 +51,7 @@ local function drawExcerpt(problem, y, width)
       top + 2,
       { color = line.isCulprit and RED or DIM, size = 14, font = "mono", align = "right" }
     )
-    graphics.text(line.text, MARGIN + 46, top + 2, { color = line.isCulprit and INK or DIM, size = 14, font = "mono" })
+    drawSource(line, MARGIN + 46, top + 2, line.isCulprit and INK or DIM)
   end
   return y + #problem.excerpt * LINE + 16
 end
@@ -70,12 +82,12 @@ local function drawBanner(problem, y, width)
   local text = ((problem.place and problem.place .. ": " or "") .. problem.text):sub(1, MOST_CHARACTERS / 4)
   local style, source = { color = INK, size = 15, wrap = math.max(width - 24, 50) }, nil
   for _, line in ipairs(problem.excerpt) do
-    if line.isCulprit then source = line.text:gsub("^%s+", "") end
+    if line.isCulprit then source = line end
   end
   local height = select(2, graphics.measure(text, style)) + 16 + (source and LINE or 0)
   graphics.rectangle(0, y, width, height, "#7a1f2cf2")
   local bottom = write(text, 12, y + 8, style)
-  if source then graphics.text(source, 12, bottom + 4, { color = "#ffc9ce", size = 14, font = "mono" }) end
+  if source then drawSource(source, 12, bottom + 4, "#ffc9ce") end
   return y + height + 1
 end
 
