@@ -14,7 +14,7 @@ Car.__index = Car
 
 ---@param parts tumble.Composite
 ---@return hillclimb.Car
-function Car.new(parts)
+function Car.create(parts)
   return setmetatable({
     parts = parts,
     chassis = parts:get("chassis"),

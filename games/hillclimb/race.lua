@@ -20,14 +20,14 @@ Race.__index = Race
 ---Makes the course the world's only content.
 ---@param path string
 ---@return hillclimb.Race
-function Race.new(path)
+function Race.create(path)
   local level = tumble.Level.load(path)
   if not (level:get("car") and level:get("ground") and level:get("finish") and level.data.theme) then
     error(path .. ' needs a "car", a "ground", a "finish" and a "theme" in its data, as levels/hills.json has', 0)
   end
   local race = setmetatable({
     level = level,
-    car = Car.new(level:get("car")),
+    car = Car.create(level:get("car")),
     ground = level:get("ground"),
     finish = level:get("finish"),
     allCoins = #level:find("coin"),

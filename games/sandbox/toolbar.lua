@@ -1,6 +1,6 @@
 -- The row of tools, and the stroke that the player is making with one.
-local blueprint, buttons, palette, tools =
-  require("blueprint"), require("buttons"), require("palette"), require("tools")
+local blueprint, buttons = require("blueprint"), require("buttons")
+local palette, tools = require("palette"), require("tools")
 local graphics, camera, input = tumble.graphics, tumble.camera, tumble.input
 
 local TOP, BOTTOM = 54, 636 -- The room shows between these.

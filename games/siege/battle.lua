@@ -21,11 +21,11 @@ Battle.__index = Battle
 ---Makes the castle the world's only content.
 ---@param path string
 ---@return siege.Battle
-function Battle.new(path)
+function Battle.create(path)
   local level = tumble.Level.load(path)
   local battle = setmetatable({
     level = level,
-    sling = Sling.new(level:get("sling")),
+    sling = Sling.create(level:get("sling")),
     shots = {},
     state = "aiming",
     fired = 0,

@@ -16,7 +16,7 @@ Sling.__index = Sling
 
 ---@param marker tumble.Body
 ---@return siege.Sling
-function Sling.new(marker)
+function Sling.create(marker)
   return setmetatable({ rest = marker.position, tuning = marker.data, angle = -0.6, power = 0, preview = {} }, Sling)
 end
 

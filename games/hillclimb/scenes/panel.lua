@@ -23,7 +23,7 @@ function panel:enter(course, race, heading, isBest)
   elseif not race.outcome then
     table.insert(items, 1, { text = "Carry on", choose = scene.pop })
   end
-  self.menu, self.drop = Menu.new(items, 560, 300), -480
+  self.menu, self.drop = Menu.create(items, 560, 286), -480
   tumble.paused = not race.outcome
   tumble.timer.tween(0.4, self, { drop = 0 }, { ease = "backOut", whilePaused = true })
 end
@@ -46,14 +46,14 @@ function panel:draw()
   local race, course = self.race, self.course
   local won = race.outcome == "won"
   graphics.push(0, self.drop)
-  ui.card(536, 92, 368, 222 + 44 * #self.menu.items, "#3b3563", 20)
-  ui.text(self.heading, 720, 132, 38, "center", race.outcome == "lost" and ui.RED or ui.GOLD)
+  ui.card(536, 78, 368, 222 + 44 * #self.menu.items, "#3b3563", 20)
+  ui.text(self.heading, 720, 118, 38, "center", race.outcome == "lost" and ui.RED or ui.GOLD)
   local progress = math.max(0, math.floor(100 * race.car.chassis.x / race.finish.x))
-  ui.text(won and ui.clock(race.time) or progress .. "% of the way", 720, 183, won and 40 or 26, "center")
+  ui.text(won and ui.clock(race.time) or progress .. "% of the way", 720, 169, won and 40 or 26, "center")
   local coins = ("%d of %d coins"):format(race.coins, race.allCoins)
-  ui.text(self.isBest and "Your best yet! " .. coins or coins, 720, 224, 16, "center")
+  ui.text(self.isBest and "Your best yet! " .. coins or coins, 720, 210, 16, "center")
   for place, seconds in ipairs(course.medals) do
-    graphics.push(478 + 106 * place, 266)
+    graphics.push(478 + 106 * place, 252)
     graphics.fade(won and courses.medal(course, race.time) == place and 1 or 0.4)
     ui.medal(0, 0, place)
     ui.text(seconds .. " s", 19, 0, 17)

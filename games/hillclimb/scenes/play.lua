@@ -11,8 +11,8 @@ local play = {}
 
 ---@param course hillclimb.Course
 function play:enter(course)
-  local race = Race.new(course.path)
-  self.course, self.race, self.view = course, race, View.new(race, 130)
+  local race = Race.create(course.path)
+  self.course, self.race, self.view = course, race, View.create(race, 130)
   self.engine = sounds.engine:play({ volume = 0 })
 
   race:on("coin fuel stunt smash won lost", function(event) sounds[event.name]:play() end)

@@ -12,8 +12,8 @@ local title = {}
 
 ---@param path string
 function title:demonstrate(path)
-  self.path, self.race = path, Race.new(path)
-  self.view = View.new(self.race, -170)
+  self.path, self.race = path, Race.create(path)
+  self.view = View.create(self.race, -170)
   tumble.timer.cancel(self.again)
   self.race:on("won lost", function()
     self.again = tumble.timer.after(2, function() self:demonstrate(path) end)
@@ -47,7 +47,7 @@ function title:enter(selected)
     }
   end
   self:demonstrate(list[1].path)
-  self.menu = Menu.new(items, 44, 222, selected)
+  self.menu = Menu.create(items, 44, 222, selected)
 end
 
 ---@param dt number

@@ -42,7 +42,7 @@ Land.__index = Land
 
 ---@param race hillclimb.Race
 ---@return hillclimb.Land
-function Land.new(race)
+function Land.create(race)
   local random, points, spots = tumble.Random.create("land"), race.ground.vertices, {}
   local hazards = race.level:find("hazard")
   for i = 3, #points - 2, 2 do

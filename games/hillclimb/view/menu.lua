@@ -31,7 +31,7 @@ Menu.__index = Menu
 ---@param y number
 ---@param key? string The item to start on.
 ---@return hillclimb.Menu
-function Menu.new(items, x, y, key)
+function Menu.create(items, x, y, key)
   local _, pointerY = input.pointer()
   local menu = setmetatable({ items = items, index = 1, scroll = 0, x = x, y = y, pointerY = pointerY }, Menu)
   for index, item in ipairs(items) do

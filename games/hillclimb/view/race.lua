@@ -25,12 +25,12 @@ View.__index = View
 ---@param race hillclimb.Race
 ---@param ahead number How far in front of the car the camera looks.
 ---@return hillclimb.View
-function View.new(race, ahead)
+function View.create(race, ahead)
   local theme, chassis = race.level.data.theme, race.car.chassis
   local view = setmetatable({
     race = race,
     theme = theme,
-    land = Land.new(race),
+    land = Land.create(race),
     drawBackdrop = backdrop(theme),
     smoke = graphics.particles({ follow = chassis, x = -74, direction = math.pi, spread = 0.6, speed = { 0.5, 1.5 } }),
     dirt = graphics.particles({ color = theme.dirt, size = { 8, 3 }, speed = { 2, 5 }, spread = 0.9, gravity = 0.8 }),
@@ -47,16 +47,10 @@ function View.new(race, ahead)
     view.shout = { text = event.text, life = 1 }
     tumble.timer.tween(1.1, view.shout, { life = 0 })
   end)
-  race:on(
-    "smash",
-    function(event)
-      view.sparks:emit(
-        7,
-        event.point,
-        { color = "#e0a458", speed = { 3, 9 }, gravity = 1, velocity = chassis.velocity }
-      )
-    end
-  )
+  race:on("smash", function(event)
+    local splinters = { color = "#e0a458", speed = { 3, 9 }, gravity = 1, velocity = chassis.velocity }
+    view.sparks:emit(7, event.point, splinters)
+  end)
   race:on("bump", function(event)
     view.dirt:emit(event.speed, event.point, { spread = 2.4 })
     camera.shake(0.6 * (event.speed - 3))
@@ -94,12 +88,8 @@ function View:drawLayer(layer)
   graphics.drawWorld({ minLayer = layer, maxLayer = layer })
   local seen = camera.visible()
   for _, body in ipairs(self.race.level:allBodies()) do
-    if
-      details[body.label]
-      and body.render.layer == layer
-      and body.x > seen.min.x - 150
-      and body.x < seen.max.x + 150
-    then
+    local isNear = body.x > seen.min.x - 150 and body.x < seen.max.x + 150
+    if isNear and details[body.label] and body.render.layer == layer then
       graphics.push(body:getDrawPose())
       details[body.label](body)
       graphics.pop()

@@ -1,6 +1,6 @@
 -- The card that ends a challenge.
-local blueprint, buttons, noises, palette =
-  require("blueprint"), require("buttons"), require("noises"), require("palette")
+local blueprint, buttons = require("blueprint"), require("buttons")
+local noises, palette = require("noises"), require("palette")
 local graphics, scene = tumble.graphics, tumble.scene
 local verdict = {}
 
@@ -14,15 +14,10 @@ function verdict:enter(won, reason, number)
 
   local retry = { label = "Try again", key = "r", press = scene.pop }
   local menu = { label = "Menu", key = "escape", press = function() scene.switch("scenes.lobby") end }
-  local list = { retry, menu }
-  if won and tumble.files.list("challenges")[number + 1] then
-    table.insert(
-      list,
-      1,
-      { label = "Next", key = "n", press = function() scene.switch("scenes.challenge", number + 1) end }
-    )
-  end
-  self.likeliest = won and #list == 2 and menu or list[1]
+  local onward = { label = "Next", key = "n", press = function() scene.switch("scenes.challenge", number + 1) end }
+  local hasNext = won and tumble.files.list("challenges")[number + 1] ~= nil
+  local list = hasNext and { onward, retry, menu } or { retry, menu }
+  self.likeliest = won and not hasNext and menu or list[1]
   self.likeliest.isLit = true
   self.buttons = buttons.row(640, 300, 140, 46, list)
 

@@ -23,9 +23,9 @@ end
 
 ---@param path string
 function play:enter(path)
-  local battle = Battle.new(path)
+  local battle = Battle.create(path)
   local level, views = battle.level, battle.level.data.views
-  self.path, self.battle, self.view = path, battle, View.new(battle)
+  self.path, self.battle, self.view = path, battle, View.create(battle)
   listen(level)
 
   self.view:look(views.castle, 0)

@@ -24,7 +24,7 @@ function scroll:enter(path, battle)
   elseif not self.isOver then
     table.insert(items, 1, { text = "Carry on", choose = scene.pop })
   end
-  self.buttons, self.length, self.blooms = Buttons.new(items, 480, 312), 0, { 0, 0, 0 }
+  self.buttons, self.length, self.blooms = Buttons.create(items, 480, 312), 0, { 0, 0, 0 }
 
   tumble.paused = not self.isOver
   timer.tween(0.5, self, { length = 240 + 54 * #items }, { ease = "cubicOut", whilePaused = true })

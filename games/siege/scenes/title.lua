@@ -36,7 +36,7 @@ local title = {}
 
 ---@param path string
 function title:show(path)
-  self.view = View.new(Battle.new(path))
+  self.view = View.create(Battle.create(path))
   self.view:look(self.view.battle.level.data.views.title, 0)
 end
 
@@ -52,7 +52,7 @@ function title:enter(path)
     }
   end
   self:show(path or paths[1])
-  self.buttons = Buttons.new(items, 262, 300, tumble.Common.indexOf(paths, path or paths[1]))
+  self.buttons = Buttons.create(items, 262, 300, tumble.Common.indexOf(paths, path or paths[1]))
 end
 
 function title:update()

@@ -23,7 +23,7 @@ View.__index = View
 
 ---@param battle siege.Battle
 ---@return siege.View
-function View.new(battle)
+function View.create(battle)
   local theme = battle.level.data.theme
   local petal = graphics.canvas(16, 16, function() graphics.ellipse(8, 8, 7, 4, "white") end)
   local petals = graphics.particles({ x = 400, y = 240, area = { 1200, 560 }, image = petal, spin = { -0.06, 0.06 } })

@@ -23,7 +23,7 @@ Buttons.__index = Buttons
 ---@param y number
 ---@param index? integer
 ---@return siege.Buttons
-function Buttons.new(items, x, y, index)
+function Buttons.create(items, x, y, index)
   local _, pointerY = input.pointer()
   local row = math.min(52, (530 - y) / #items)
   return setmetatable({ items = items, index = index or 1, x = x, y = y, row = row, pointerY = pointerY }, Buttons)
