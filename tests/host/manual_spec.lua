@@ -14,12 +14,13 @@ describe("the manual", function()
   local function works(...)
     local result = here:tumble(...)
     assert.same({ 0, "" }, { result.status, result.err }, result.out)
+    return result.out
   end
 
-  local function plays(path) works(path, "--headless", "--steps", "90", "--screenshot", "s.png") end
+  local function plays(path) return works(path, "--headless", "--steps", "90", "--screenshot", "s.png") end
 
   -- A block that names a file joins the page's earlier ones in a game. One marked "spec" tests the block
-  -- before it.
+  -- before it. What follows "-->" must be printed.
   local function run(language, name, code, earlier)
     local game = name:match("^games/[^/]+")
     if game and not earlier then
@@ -30,7 +31,7 @@ describe("the manual", function()
       name = "tests/example_spec.lua"
     end
     here:write(name == "" and "example." .. language or name, code)
-    if name == "" then return plays("example." .. language) end
+    if name == "" then return H.contains(plays("example." .. language), code:match("%-%-> (%S-)%.*\n") or "") end
     if name:find("^tests/") then return works("test", ".") end
     if language == "lua" then return plays(".") end
     works("check", "--strict", game or name)
