@@ -29,12 +29,14 @@ static int refuse(const char *program, const tb_error *err) {
 }
 
 static int run_packed(int argc, char **argv, char *path) {
+    char name[TB_PATH_SIZE]; /* A bundle's NAME.bin is started by the script NAME. */
+    snprintf(name, sizeof name, "%s", tb_path_name(path));
+    if (tb_path_has_extension(name, ".bin")) *strrchr(name, '.') = '\0';
     tb_command command;
     tb_error err;
-    if (!tb_packed_command_parse(argc, argv, &path, &command, &err))
-        return refuse(tb_path_name(path), &err);
+    if (!tb_packed_command_parse(argc, argv, &path, &command, &err)) return refuse(name, &err);
     if (command.verb != TB_HELP) return perform(&command);
-    tb_packed_command_print_help(tb_path_name(path));
+    tb_packed_command_print_help(name);
     return TB_EXIT_OK;
 }
 

@@ -107,6 +107,7 @@ describe("tumble pack", function()
     local result = here:script("mv 'my game' moved && ln -s 'moved/my game' link && ./link" .. PLAY .. " -- 'a b'")
     H.contains(result.out, "hello\t50\t1\ta b\n", "/moved/lib/libluajit")
     assert.equal("my game\n", here:script("ls .data/tumble").out)
+    H.contains(here:script("./link --help").out, "  my game mods ")
     assert.is_nil(here:script("ls -R moved/lib").out:find("libc.so", 1, true))
     H.contains(P.read(here.path .. "/moved/licenses/tumble.txt"), "MIT License")
     if not packed.err:find("found no licence") then
