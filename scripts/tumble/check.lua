@@ -2,7 +2,9 @@
 -- function's name, then the argument's number, name and value.
 local native = require("tumble.native")
 
-local pairs = pairs -- A game that is being recorded gets a slower one.
+-- A game that is being recorded gets a slower `pairs`. Under its own name LuaJIT would specialise the
+-- loop, which in 2.1.0-beta3 can then spin for ever in a finalizer.
+local entriesOf = pairs
 
 local check = {}
 
@@ -112,7 +114,7 @@ end
 ---@return table
 function check.options(fn, index, options, known)
   if options == nil then return {} end
-  for key in pairs(check.type(fn, index, "options", options, "table")) do
+  for key in entriesOf(check.type(fn, index, "options", options, "table")) do
     if known[key] == nil then
       native.warn(('%s: unknown key "%s" in options%s'):format(fn, tostring(key), native.hint(tostring(key), known)))
     end
