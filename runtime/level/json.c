@@ -123,6 +123,13 @@ int tb_json_position(const tb_json *value) { return value ? value->valueint : 0;
 
 const char *tb_json_string(const tb_json *value) { return cJSON_GetStringValue(value); }
 
+double tb_json_number_or(const tb_json *value, double otherwise) {
+    if (cJSON_IsNumber(value)) return value->valuedouble;
+    double quoted;
+    return cJSON_IsString(value) && tb_parse_number(value->valuestring, &quoted) ? quoted
+                                                                                 : otherwise;
+}
+
 tb_json *tb_json_find(const tb_json *object, const char *key) {
     cJSON *loose = NULL;
     for (cJSON *member = tb_json_is(object, TB_JSON_OBJECT) ? object->child : NULL; member;

@@ -60,6 +60,8 @@ tb_json *tb_json_first(const tb_json *container);
 tb_json *tb_json_next(const tb_json *value);
 int tb_json_position(const tb_json *value);
 const char *tb_json_string(const tb_json *value); /* NULL for any other type. */
+/* A number, which may be in quotes. Anything else gives `otherwise`, and is not reported. */
+double tb_json_number_or(const tb_json *value, double otherwise);
 /* The member with that key, or failing that with the key in another letter case. It may be null. */
 tb_json *tb_json_find(const tb_json *object, const char *key);
 /* The same, but NULL for null too. */

@@ -15,13 +15,39 @@ static double count_values(const tb_json *value) {
     return count;
 }
 
+/* A faulty one is for the loader to report. */
+static int count_at(const tb_json *object, const char *key, int otherwise, int most) {
+    return (int)tb_clamp(tb_json_number_or(tb_json_member(object, key), otherwise), 0, most);
+}
+
+/* About how many points a chamfer makes of a right angle. */
+static double points_in_a_corner(const tb_json *json) {
+    const tb_chamfer *usual = &tb_body_defaults.chamfer;
+    tb_chamfer chamfer = {
+        .quality = count_at(json, "quality", usual->quality, TB_MAX_CHAMFER_QUALITY),
+        .quality_min = count_at(json, "qualityMin", usual->quality_min, TB_MAX_CHAMFER_QUALITY),
+        .quality_max = count_at(json, "qualityMax", usual->quality_max, TB_MAX_CHAMFER_QUALITY)};
+    const tb_json *radii = tb_json_member(json, "radius");
+    double radius = tb_json_number_or(radii, 0);
+    TB_EACH_ITEM (item, radii) radius = tb_max(radius, tb_json_number_or(item, 0));
+    return radius > 0 ? 1 + tb_chamfer_segments(&chamfer, radius) : 0;
+}
+
+/* A few numbers can ask for many points. A stock shape turns by four right angles in all, and an
+ * outline of the file's own is taken to have one at every point. */
+static double implied_points(const tb_json *body) {
+    const tb_json *chamfer = tb_json_member(tb_json_member(body, "options"), "chamfer");
+    double sides = count_at(body, "sides", 0, TB_MAX_OUTLINE_POINTS);
+    if (!chamfer) return sides;
+    const tb_json *sets = tb_json_member(body, "vertexSets");
+    double corners = sets ? count_values(sets) / VALUES_IN_A_POINT : 4;
+    return 2 * sides + corners * points_in_a_corner(chamfer);
+}
+
 static void measure_body(const tb_json *body, tb_extent *extent) {
-    const tb_json *sides = tb_json_member(body, "sides"), *parts = tb_json_member(body, "parts");
-    double count = sides ? tb_json_look(sides).number : 0;
-    if (tb_json_string(sides) && !tb_parse_number(tb_json_string(sides), &count)) count = 0;
-    extent->values += VALUES_IN_A_POINT * tb_clamp(count, 0, TB_MAX_OUTLINE_POINTS);
+    extent->values += VALUES_IN_A_POINT * implied_points(body);
     extent->members[TB_BODY]++;
-    TB_EACH_ITEM (part, parts) measure_body(part, extent);
+    TB_EACH_ITEM (part, tb_json_member(body, "parts")) measure_body(part, extent);
 }
 
 void tb_extent_add(tb_extent *sum, const tb_extent *more) {

@@ -129,9 +129,9 @@ const tb_field tb_body_option_fields[] = {
 #define RECORD tb_chamfer
 static const tb_field chamfer_fields[] = {
     {"radius", TB_FIELD_RADII, AT(radius), .max = TB_MAX_SIZE},
-    {"quality", TB_FIELD_INTEGER, AT(quality), .min = -1, .max = 64},
-    {"qualityMin", TB_FIELD_INTEGER, AT(quality_min), .min = 1, .max = 64},
-    {"qualityMax", TB_FIELD_INTEGER, AT(quality_max), .min = 1, .max = 64},
+    {"quality", TB_FIELD_INTEGER, AT(quality), .min = -1, .max = TB_MAX_CHAMFER_QUALITY},
+    {"qualityMin", TB_FIELD_INTEGER, AT(quality_min), .min = 1, .max = TB_MAX_CHAMFER_QUALITY},
+    {"qualityMax", TB_FIELD_INTEGER, AT(quality_max), .min = 1, .max = TB_MAX_CHAMFER_QUALITY},
     {0},
 };
 

@@ -215,6 +215,9 @@ describe("a prefab", function()
       function() load(tower(4, 10, { bodies = { { type = "polygon", x = 0, y = 0, radius = 9, sides = 10000 } } })) end,
       "at most 16000000 points"
     )
+    local rounded = { chamfer = { radius = 30, quality = 64, qualityMax = "64" } }
+    local box = { type = "rectangle", x = 0, y = 0, width = 90, height = 90, options = rounded }
+    H.fails(function() load(tower(5, 10, { bodies = { box } })) end, "at most 16000000 points")
     local deep = {}
     for _ = 1, 130 do
       deep = { composites = { deep } }

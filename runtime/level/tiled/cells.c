@@ -15,11 +15,8 @@ static bool add_gid(tb_ints *out, double gid, tb_error *err) {
 }
 
 static bool read_list(const tb_json *list, tb_ints *out, tb_error *err) {
-    TB_EACH_ITEM (item, list) {
-        double gid = tb_json_is(item, TB_JSON_NUMBER) ? tb_json_look(item).number : -1;
-        if (tb_json_string(item) && !tb_parse_number(tb_json_string(item), &gid)) gid = -1;
-        if (!add_gid(out, gid, err)) return false;
-    }
+    TB_EACH_ITEM (item, list)
+        if (!add_gid(out, tb_json_number_or(item, -1), err)) return false;
     return true;
 }
 

@@ -137,15 +137,9 @@ static const tb_json *shapes_of(const tb_tile *tile) {
 }
 
 static bool is_shape(const tb_json *object) {
-    static const char *const sizes[] = {"width", "height"};
-    bool sized = false;
-    for (int i = 0; i < 2; i++) {
-        const tb_json *size = tb_json_member(object, sizes[i]);
-        double number = size ? tb_json_look(size).number : 0;
-        if (tb_json_string(size)) tb_parse_number(tb_json_string(size), &number);
-        sized = sized || number != 0;
-    }
-    return sized || tb_json_member(object, "polygon") || tb_json_member(object, "polyline");
+    return tb_json_number_or(tb_json_member(object, "width"), 0) != 0 ||
+           tb_json_number_or(tb_json_member(object, "height"), 0) != 0 ||
+           tb_json_member(object, "polygon") || tb_json_member(object, "polyline");
 }
 
 static int count_shapes(const tb_tile *tile) {

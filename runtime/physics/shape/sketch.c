@@ -89,6 +89,11 @@ void tb_sketch_stretch(tb_sketch *sketch, const tb_geometry *geometry, tb_vec sc
             tb_unturn(tb_stretch(tb_turn(sketch->points.items[i], turn), scale), turn);
 }
 
+double tb_chamfer_segments(const tb_chamfer *chamfer, double radius) {
+    return tb_clamp(chamfer->quality > 0 ? chamfer->quality : sqrt(radius), chamfer->quality_min,
+                    chamfer->quality_max);
+}
+
 /* Adds the directions between the unit vectors `from` and `to` by halving the angle. */
 static void add_arc(tb_sketch *sketch, tb_vec centre, double radius, tb_vec from, tb_vec to,
                     double flat_enough) {
@@ -115,8 +120,7 @@ static void add_rounded_corner(tb_sketch *sketch, const tb_vec around[3], double
     tb_vec end = tb_add_scaled(around[1], ahead, radius / tangent);
     tb_vec centre =
         tb_add_scaled(start, tb_perp(back), tb_cross(back, ahead) > 0 ? radius : -radius);
-    double segments = chamfer->quality > 0 ? chamfer->quality : sqrt(radius);
-    segments = tb_clamp(segments, chamfer->quality_min, chamfer->quality_max);
+    double segments = tb_chamfer_segments(chamfer, radius);
     tb_sketch_point(sketch, start);
     add_arc(sketch, centre, radius, tb_unit(tb_sub(start, centre)), tb_unit(tb_sub(end, centre)),
             tb_rot_of(TB_PI / 2 / segments).c - 1e-9);

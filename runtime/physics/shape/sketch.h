@@ -7,11 +7,15 @@
 #include "physics/shape/polygon.h"
 
 /* Rounded corners, as in Matter.js. */
+enum { TB_MAX_CHAMFER_QUALITY = 64 };
 typedef struct tb_chamfer {
     tb_radii radius; /* With none given, corners stay sharp. */
     int quality;     /* Segments in a quarter circle; -1 goes by the radius. */
     int quality_min, quality_max;
 } tb_chamfer;
+
+/* The fewest segments that a quarter circle of that radius is given. */
+double tb_chamfer_segments(const tb_chamfer *chamfer, double radius);
 
 typedef struct tb_sketch {
     TB_ARRAY(tb_outline) outlines;
