@@ -98,7 +98,17 @@ int tb_utf8_length(const char *at) {
     int length = lead >= 0xf5 || lead < 0xc2 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
     for (int i = 1; i < length; i++)
         if ((at[i] & 0xc0) != 0x80) return 0;
-    return length;
+    /* Too long for its character, half of a surrogate pair, or beyond U+10FFFF. */
+    unsigned char next = (unsigned char)at[1];
+    bool misfit = (lead == 0xe0 && next < 0xa0) || (lead == 0xf0 && next < 0x90) ||
+                  (lead == 0xed && next >= 0xa0) || (lead == 0xf4 && next >= 0x90);
+    return misfit ? 0 : length;
+}
+
+int tb_printable_length(const char *at) {
+    unsigned char lead = (unsigned char)*at;
+    bool is_control = lead < ' ' || lead == 0x7f || (lead == 0xc2 && (unsigned char)at[1] < 0xa0);
+    return is_control ? 0 : tb_utf8_length(at);
 }
 
 enum { LONGEST_WORD = 40 };

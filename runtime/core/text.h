@@ -37,6 +37,8 @@ tb_text *tb_text_format(const char *format, ...) __attribute__((format(printf, 1
 bool tb_same_word(const char *a, const char *b);
 /* The length of the UTF-8 character at `at`, or 0 if there is no valid one. */
 int tb_utf8_length(const char *at);
+/* The same, but 0 for a control character too, which could upset a terminal. */
+int tb_printable_length(const char *at);
 
 /* Finds the known word that a mistyped one was meant to be. Set `word`, then offer candidates. */
 typedef struct tb_guess {

@@ -44,7 +44,7 @@ static void take_excerpt(tb_problem *problem, const char *text, const tb_text_pl
     for (; *at && *at != '\n' && *at != '\r' && width < EXCERPT_WIDTH; width++) {
         int length = tb_utf8_length(at);
         problem->caret += at < text + place->offset;
-        if (length && (unsigned char)*at >= ' ' && *at != 0x7f)
+        if (tb_printable_length(at))
             to = mempcpy(to, at, (size_t)length);
         else
             *to++ = *at == '\t' ? ' ' : '?';

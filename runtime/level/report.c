@@ -20,11 +20,15 @@ void tb_report_release(tb_report *report) {
 
 /* What users wrote is quoted in messages, cut short anywhere, and must not upset a terminal. */
 static void make_printable(char *text) {
-    for (int length; *text; text += length) {
-        length = tb_utf8_length(text);
-        if (length && (unsigned char)*text >= ' ' && *text != 0x7f) continue;
-        *text = '?';
-        length = 1;
+    for (; *text; text += tb_printable_length(text))
+        if (!tb_printable_length(text)) *text = '?';
+}
+
+/* The same goes for the names of files and mods. */
+static void print_name(const char *name, const char *end, FILE *to) {
+    for (int length; name < end; name += length ? length : 1) {
+        length = tb_printable_length(name);
+        fprintf(to, "%.*s", length ? length : 1, length ? name : "?");
     }
 }
 
@@ -67,8 +71,9 @@ static const char *joint_of(const tb_problem *p) {
     return continues(p) ? " " : path_of(p)[0] ? ": " : "";
 }
 
-void tb_problem_print(const tb_problem *p, FILE *to) {
-    fputs(chars_or(p->file, "level"), to);
+static void print_problem(const tb_problem *p, FILE *to) {
+    const char *file = chars_or(p->file, "level");
+    print_name(file, file + strlen(file), to);
     if (p->line) fprintf(to, ":%d:%d", p->line, p->column);
     fprintf(to, ": %s: %s%s%s\n", tb_severity_names[p->severity], path_of(p), joint_of(p),
             message_of(p));
@@ -76,13 +81,15 @@ void tb_problem_print(const tb_problem *p, FILE *to) {
         int margin = fprintf(to, "%5d ", p->line);
         fprintf(to, "| %s\n%*s| %*s^\n", p->excerpt->chars, margin, "", p->caret, "");
     }
-    for (const char *line = chars_or(p->chain, ""); *line; line += strcspn(line, "\n") + 1)
-        fprintf(to, "      %.*s\n", (int)strcspn(line, "\n"), line);
+    for (const char *line = chars_or(p->chain, ""); *line; line += strcspn(line, "\n") + 1) {
+        fputs("      ", to);
+        print_name(line, line + strcspn(line, "\n"), to);
+        fputc('\n', to);
+    }
 }
 
 void tb_report_print(const tb_report *report, FILE *to) {
-    for (int i = 0; i < report->problems.count; i++)
-        tb_problem_print(&report->problems.items[i], to);
+    for (int i = 0; i < report->problems.count; i++) print_problem(&report->problems.items[i], to);
     int unlisted = -report->problems.count;
     for (int severity = 0; severity <= TB_ERROR; severity++) unlisted += report->counts[severity];
     if (unlisted)
@@ -96,7 +103,7 @@ tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem) {
     FILE *to = open_memstream(&chars, &length);
     if (!to) return NULL;
     if (problem)
-        tb_problem_print(problem, to);
+        print_problem(problem, to);
     else
         tb_report_print(report, to);
     tb_text *text = fclose(to) == 0 ? tb_text_create(chars, length - (length > 0)) : NULL;

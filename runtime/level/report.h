@@ -44,10 +44,9 @@ tb_problem *tb_report_add(tb_report *report, tb_severity severity, const char *m
 void tb_report_file(tb_report *report, tb_severity severity, const char *file, const char *format,
                     ...) __attribute__((format(printf, 4, 5)));
 
-/* `file:line:column: error: path: message`, and lines with the excerpt and the chain. */
-void tb_problem_print(const tb_problem *problem, FILE *to);
+/* For each, `file:line:column: error: path: message`, and lines with the excerpt and the chain. */
 void tb_report_print(const tb_report *report, FILE *to);
-/* What those print, less the last newline: the whole report if there is no `problem`. */
+/* What that prints, less the last newline: the whole report if there is no `problem`. */
 tb_text *tb_report_spell(const tb_report *report, const tb_problem *problem);
 const tb_problem *tb_report_first_error(const tb_report *report); /* Or NULL. */
 /* The path and the message of its first error. */

@@ -118,6 +118,8 @@ describe("a level", function()
       ['{"a": NaN}'] = "found NaN",
       ['{"a": "\\u0000"}'] = "\\u0000",
       ['{"a": "caf\233"}'] = "UTF-8",
+      ['{"a": "\237\160\189"}'] = "the byte 0xed is not UTF-8",
+      ['{"a": "\224\128\175"}'] = "the byte 0xe0 is not UTF-8",
       ["{} {}"] = "1:4: error: expected the end",
       ["\255\254{\0\0"] = "UTF-16",
       [("["):rep(5000)] = "too deep",

@@ -163,6 +163,13 @@ describe("mods", function()
     end)
   end
 
+  it("have the control characters in their names kept from the terminal", function()
+    mod("game/mods/a\27b", { name = "c\27d" }, radius(-1))
+    local said = plays(" 20 3", "game")
+    H.contains(said, "game/mods/a?b/car.patch.json:1:", 'in the mod "c?d"')
+    assert.is_nil(said:find("\27"))
+  end)
+
   it("are skipped with the remedy for a misnamed mod.json or requirement", function()
     here:write("game/mods/a/mod.json.txt", "{}")
     here:write("game/mods/b/README", "")
