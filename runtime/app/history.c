@@ -1,5 +1,6 @@
 #include "app/history.h"
 
+#include "core/map.h"
 #include "core/memory.h"
 
 #include <string.h>
@@ -9,11 +10,13 @@ typedef struct entry {
     tb_text *path;
     tb_file_kind kind;
     tb_text *contents; /* NULL if it was only looked for, or is a picture, a font or a sound. */
+    int earlier;       /* The last before it whose path hashes alike, from 1; or 0. */
 } entry;
 
 static struct {
     tb_reader inner;
     TB_ARRAY(entry) entries; /* Oldest first. */
+    tb_map newest;           /* By the hash of a path: an entry, from 1. */
     long moment;
     bool is_past;
 } history;
@@ -27,9 +30,10 @@ static bool is_media(const char *path) {
 }
 
 static const entry *latest(const char *path) {
-    for (int i = history.entries.count - 1; i >= 0; i--) {
-        const entry *e = &history.entries.items[i];
+    for (int at = tb_map_get(&history.newest, tb_hash_string(path)); at;) {
+        const entry *e = &history.entries.items[at - 1];
         if (e->moment <= history.moment && strcmp(e->path->chars, path) == 0) return e;
+        at = e->earlier;
     }
     return NULL;
 }
@@ -46,10 +50,12 @@ static void note(const char *path, tb_file_kind kind, tb_text *contents) {
                             (!contents || (known->contents && is_same(known->contents, contents)))))
         return;
     tb_text *name = tb_text_create(path, strlen(path));
-    if (!name || !TB_RESERVE(history.entries, history.entries.count + 1))
+    uint64_t key = tb_hash_string(path);
+    int earlier = tb_map_get(&history.newest, key), place = history.entries.count + 1;
+    if (!name || !TB_RESERVE(history.entries, place) || !tb_map_set(&history.newest, key, place))
         return tb_text_release(name);
-    history.entries.items[history.entries.count++] =
-        (entry){history.moment, name, kind, contents ? tb_text_retain(contents) : NULL};
+    TB_APPEND(history.entries,
+              ((entry){history.moment, name, kind, tb_text_retain(contents), earlier}));
 }
 
 static tb_text *read_through(const tb_reader *self, const tb_overlay *mod, const char *path,
@@ -91,6 +97,11 @@ static void forget_after(long moment) {
     while (history.entries.count &&
            history.entries.items[history.entries.count - 1].moment > moment) {
         entry *last = &history.entries.items[--history.entries.count];
+        uint64_t key = tb_hash_string(last->path->chars);
+        if (last->earlier)
+            tb_map_set(&history.newest, key, last->earlier);
+        else
+            tb_map_remove(&history.newest, key);
         tb_text_release(last->path);
         tb_text_release(last->contents);
     }
@@ -115,5 +126,6 @@ const char *tb_history_path(int number) {
 void tb_history_clear(void) {
     forget_after(-1);
     TB_RELEASE(history.entries);
+    tb_map_release(&history.newest);
     tb_history_set_moment(0, false);
 }

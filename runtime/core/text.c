@@ -53,6 +53,10 @@ uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t length) {
     return hash;
 }
 
+uint64_t tb_hash_string(const char *string) {
+    return tb_hash_bytes(TB_HASH_START, string, strlen(string));
+}
+
 static const char *format_integer(int64_t value, char *out) {
     char digits[20], *at = out;
     int count = 0;

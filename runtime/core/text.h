@@ -23,6 +23,7 @@ void tb_text_replace(tb_text **slot, tb_text *text);
 #define TB_HASH_START 0xcbf29ce484222325u
 /* FNV-1a. */
 uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t length);
+uint64_t tb_hash_string(const char *string);
 
 enum { TB_NUMBER_SIZE = 32 };
 /* The fewest of 15 to 17 digits that read back as the same double, whatever the locale. */

@@ -91,6 +91,21 @@ void tb_id_index_remove_above(tb_object *object) { update_above(object, forget);
 
 void tb_id_index_drop_above(tb_object *object) { update_above(object, NULL); }
 
+void tb_id_index_withdraw(tb_object *object) {
+    for (tb_composite *above = object->parent; above; above = above->object.parent)
+        if (above->index) forget(object, above->index);
+}
+
+/* A ring takes only its newest, so an id that is already in use costs the index. */
+void tb_id_index_readmit(tb_object *object) {
+    for (tb_composite *above = object->parent; above; above = above->object.parent) {
+        if (!above->index) continue;
+        bool in_use = tb_map_get(&above->index->oldest, key_of(object));
+        if (!in_use) add(object, above->index);
+        if (in_use || above->index->incomplete) tb_id_index_drop(above);
+    }
+}
+
 static void list(tb_object *object, void *objects) { TB_APPEND(*(tb_objects *)objects, object); }
 
 static void build(tb_composite *composite) {

@@ -15,4 +15,7 @@ tb_object *tb_composite_get(tb_composite *composite, const char *id, tb_type typ
 void tb_id_index_add_above(tb_object *object);
 void tb_id_index_remove_above(tb_object *object);
 void tb_id_index_drop_above(tb_object *object);
+/* For the object alone, before and after its id changes. */
+void tb_id_index_withdraw(tb_object *object);
+void tb_id_index_readmit(tb_object *object);
 void tb_id_index_drop(tb_composite *composite);

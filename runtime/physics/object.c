@@ -39,9 +39,11 @@ void tb_release(void *released) {
 void tb_object_rename(tb_object *object, const tb_names *names) {
     tb_names old = object->names;
     char before[TB_NUMBER_SIZE], after[TB_NUMBER_SIZE];
-    if (object->parent && strcmp(tb_id_spell(old.id, before), tb_id_spell(names->id, after)) != 0)
-        tb_id_index_drop_above(object);
+    bool new_id =
+        object->parent && strcmp(tb_id_spell(old.id, before), tb_id_spell(names->id, after)) != 0;
+    if (new_id) tb_id_index_withdraw(object);
     object->names = *names;
+    if (new_id) tb_id_index_readmit(object);
     tb_fields_retain(tb_names_fields, &object->names);
     tb_fields_release(tb_names_fields, &old);
 }
