@@ -46,7 +46,7 @@ static int set_sleeping(lua_State *L) {
 
 static int get_composite(lua_State *L) {
     const tb_body *body = tb_lua_check_body(L, 1);
-    return tb_lua_push(L, (body->whole ? body->whole : body)->object.parent);
+    return tb_lua_push(L, tb_body_whole(body)->object.parent);
 }
 
 typedef struct gathered_pairs {

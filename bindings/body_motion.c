@@ -160,7 +160,7 @@ static int apply(lua_State *L, const char *name, void (*effect)(tb_body *, tb_ve
     tb_vec point = has_point ? tb_lua_take_vector(L, &next, "point", TB_MAX_SIZE)
                              : tb_body_motion(body).pose.position;
     tb_vec vector = tb_lua_take_vector(L, &next, name, TB_MAX_FORCE);
-    if (body->whole) body = body->whole;
+    body = tb_body_whole(body);
     effect(body, tb_sub(point, body->motion->pose.position), vector);
     return 0;
 }

@@ -107,9 +107,7 @@ static int get_parts(lua_State *L) {
     return 1;
 }
 
-static int get_parent(lua_State *L) {
-    return tb_lua_push(L, self(L)->whole ? self(L)->whole : self(L));
-}
+static int get_parent(lua_State *L) { return tb_lua_push(L, tb_body_whole(self(L))); }
 
 /* The list on top has every body that may have changed hands. */
 static int finish_reshaping(lua_State *L, const tb_body *body, bool ok, const tb_error *err) {

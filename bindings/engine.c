@@ -131,7 +131,7 @@ static int predict(lua_State *L) {
     int steps = 0;
     tb_lua_read_field(L, 3, TB_ARGUMENT(3, "steps"), &field, &steps);
     tb_pose *path = lua_newuserdata(L, (size_t)steps * sizeof *path);
-    if ((body->whole ? body->whole : body)->object.engine != engine)
+    if (tb_body_whole(body)->object.engine != engine)
         tb_lua_reject(L, TB_ARGUMENT(2, "body"), "must be in this engine's world");
     tb_error err;
     tb_lua_ensure(L, tb_body_predict(body, steps, path, &err), &err);

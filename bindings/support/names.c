@@ -51,9 +51,9 @@ static int set_label(lua_State *L) { return rename_self(L, "label"); }
 
 static void push_tags(lua_State *L, const tb_names *names) {
     lua_newtable(L);
-    for (int at = 0, count = 0; names->tags && at < names->tags->length;
-         at += (int)strlen(names->tags->chars + at) + 1) {
-        lua_pushstring(L, names->tags->chars + at);
+    int count = 0;
+    TB_EACH_TAG (tag, names->tags) {
+        lua_pushstring(L, tag);
         lua_rawseti(L, -2, ++count);
     }
 }

@@ -24,16 +24,17 @@ static bool check_font(const tb_reader *reader, const char *path, tb_error *err)
     return ok;
 }
 
+static const char *const images[] = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", NULL};
+static const char *const sounds[] = {".wav", ".ogg", NULL};
+static const char *const fonts[] = {".ttf", ".otf", NULL};
+
+bool tb_is_asset(const char *path) {
+    return tb_path_has_any_extension(path, images) || tb_path_has_any_extension(path, sounds) ||
+           tb_path_has_any_extension(path, fonts);
+}
+
 bool tb_check_asset(const tb_reader *reader, const char *path, tb_error *err) {
-    static const struct {
-        const char *extension;
-        bool (*check)(const tb_reader *, const char *, tb_error *);
-    } kinds[] = {{".png", check_image}, {".jpg", check_image}, {".jpeg", check_image},
-                 {".bmp", check_image}, {".gif", check_image}, {".webp", check_image},
-                 {".wav", check_sound}, {".ogg", check_sound}, {".ttf", check_font},
-                 {".otf", check_font}};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (tb_path_has_extension(path, kinds[i].extension))
-            return kinds[i].check(reader, path, err);
-    return true;
+    if (tb_path_has_any_extension(path, images)) return check_image(reader, path, err);
+    if (tb_path_has_any_extension(path, sounds)) return check_sound(reader, path, err);
+    return !tb_path_has_any_extension(path, fonts) || check_font(reader, path, err);
 }

@@ -214,3 +214,8 @@ void tb_packed_command_print_help(const char *name) {
            "      lists and switches mods, which go in a folder \"mods\" beside the game\n",
            name, name);
 }
+
+bool tb_fail_aloud(const char *subject, const char *message) {
+    fprintf(stderr, "%s: error: %s\n", subject, message);
+    return false;
+}

@@ -60,6 +60,9 @@ void tb_command_list(const char *word);
 bool tb_packed_command_parse(int argc, char **argv, char **path, tb_command *out, tb_error *err);
 void tb_packed_command_print_help(const char *name);
 
+/* Prints the error on stderr, and is false. */
+bool tb_fail_aloud(const char *subject, const char *message);
+
 /* The commands that need no Lua. Each returns the exit status. */
 int tb_run_check(const tb_command *command);
 int tb_run_mods(const tb_command *command);

@@ -11,11 +11,6 @@
 /* What a game in a zip saves goes here, in its data folder, and lies over the zip. */
 #define SAVED_FILES "files"
 
-bool tb_fail_aloud(const char *subject, const char *message) {
-    fprintf(stderr, "%s: error: %s\n", subject, message);
-    return false;
-}
-
 /* ---- The game's own files ---- */
 
 /* A mod's level could name a link that it brought along by way of the game's folder. */

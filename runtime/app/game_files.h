@@ -49,8 +49,5 @@ void tb_game_files_suspect_mods(const tb_game_files *files);
 /* If `path`, from the game's root, is one of its mods or in one: gives that mod's place on the
  * disk, and leaves the rest of the path. */
 bool tb_split_at_mod(const tb_reader *game, char path[TB_PATH_SIZE], char mod[TB_PATH_SIZE]);
-/* Prints the error on stderr, and is false. */
-bool tb_fail_aloud(const char *subject, const char *message);
-
 /* For game_files.c: fills `mods` with those that are installed or given. */
 bool tb_game_files_find_mods(tb_game_files *files);

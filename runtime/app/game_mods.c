@@ -10,10 +10,8 @@
 
 /* Whether someone put the file among the mods in the hope that it would be one. */
 static bool is_stray(const char *name) {
-    static const char *const endings[] = {".rar", ".7z", ".tar", ".gz", ".tgz"};
-    for (int i = 0; i < TB_COUNT_OF(endings); i++)
-        if (tb_path_has_extension(name, endings[i])) return true;
-    return tb_level_has_extension(name);
+    static const char *const endings[] = {".rar", ".7z", ".tar", ".gz", ".tgz", NULL};
+    return tb_path_has_any_extension(name, endings) || tb_level_has_extension(name);
 }
 
 /* `names` are those of the mods in its folder so far. */

@@ -1,5 +1,6 @@
 #include "app/history.h"
 
+#include "app/assets.h"
 #include "core/map.h"
 #include "core/memory.h"
 
@@ -21,14 +22,6 @@ static struct {
     bool is_past;
 } history;
 
-static bool is_media(const char *path) {
-    static const char *const endings[] = {".png",  ".jpg", ".jpeg", ".bmp", ".gif", ".tga",
-                                          ".webp", ".ttf", ".otf",  ".wav", ".ogg"};
-    for (int i = 0; i < TB_COUNT_OF(endings); i++)
-        if (tb_path_has_extension(path, endings[i])) return true;
-    return false;
-}
-
 static const entry *latest(const char *path) {
     for (int at = tb_map_get(&history.newest, tb_hash_string(path)); at;) {
         const entry *e = &history.entries.items[at - 1];
@@ -45,7 +38,7 @@ static bool is_same(const tb_text *a, const tb_text *b) {
 /* Short of memory it notes nothing, and a rewind reads the file as it then is. */
 static void note(const char *path, tb_file_kind kind, tb_text *contents) {
     const entry *known = latest(path);
-    if (is_media(path)) contents = NULL;
+    if (tb_is_asset(path)) contents = NULL;
     if (history.is_past || (known && known->kind == kind &&
                             (!contents || (known->contents && is_same(known->contents, contents)))))
         return;

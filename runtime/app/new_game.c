@@ -44,7 +44,7 @@ int tb_run_new(const tb_command *command) {
     const char *folder = command->paths[0];
     tb_error err;
     if (!create(folder, &err)) {
-        fprintf(stderr, "%s: error: %s\n", folder, err.message);
+        tb_fail_aloud(folder, err.message);
         return TB_EXIT_FAILED;
     }
     printf("Made a game in %s. In that folder:\n"

@@ -7,6 +7,8 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include <string.h>
+
 #include <stddef.h>
 
 typedef enum tb_field_kind {
@@ -46,6 +48,11 @@ typedef struct tb_id {
     tb_text *text; /* Owned; NULL for a number. */
     double number; /* NaN with no text: no id yet. */
 } tb_id;
+
+/* Steps through a TB_FIELD_TAGS, which may be NULL. */
+#define TB_EACH_TAG(tag, tags)                            \
+    for (const char *tag = (tags) ? (tags)->chars : NULL; \
+         (tag) && (tag) < (tags)->chars + (tags)->length; (tag) += strlen(tag) + 1)
 
 /* One radius for each corner; the last serves for the rest. */
 enum { TB_MAX_RADII = 16 };

@@ -51,6 +51,11 @@ bool tb_path_has_extension(const char *path, const char *extension) {
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;
 }
 
+bool tb_path_has_any_extension(const char *path, const char *const *extensions) {
+    while (*extensions && !tb_path_has_extension(path, *extensions)) extensions++;
+    return *extensions;
+}
+
 const char *tb_path_name(const char *path) { return path + last_name(path, strlen(path)); }
 
 bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]) {

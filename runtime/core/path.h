@@ -18,3 +18,5 @@ const char *tb_path_name(const char *path);
 bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]);
 /* Ignores letter case. `extension` includes the dot. */
 bool tb_path_has_extension(const char *path, const char *extension);
+/* The list ends with NULL. */
+bool tb_path_has_any_extension(const char *path, const char *const *extensions);

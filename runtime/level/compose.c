@@ -96,7 +96,7 @@ static tb_json *find_prefab(tb_composer *c, const tb_json *name) {
                            ? tb_sources_resolve(s, name)
                            : NULL;
     if (!path) return NULL;
-    uint64_t key = tb_key_of(path);
+    uint64_t key = tb_hash_string(path);
     for (int known; (known = tb_map_get(&c->by_path, key)); key++) {
         if (strcmp(c->files.items[known - 1].path, path) != 0) continue;
         if (!c->files.items[known - 1].finished) report_cycle(c, name, known - 1);
@@ -156,7 +156,7 @@ tb_json *tb_compose(tb_sources *s, const tb_level_request *request) {
                        request->text ? NULL : tb_reader_overlay(s->reader, path),
                        .from_table = request->from_table};
     if (about.mod) about.shown = NULL;
-    tb_json *root = compose_file(&c, about, request->text, tb_key_of(path));
+    tb_json *root = compose_file(&c, about, request->text, tb_hash_string(path));
     tb_extent extent = root ? tb_measure(&c, root) : (tb_extent){0};
     bool within = tb_extent_check(s, &extent, root);
     TB_RELEASE(c.files);

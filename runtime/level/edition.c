@@ -113,7 +113,7 @@ static int end_of(const pairing *p, int side, const entry *constraint, int end) 
 static uint64_t key_of(const pairing *p, int side, const entry *e, likeness by) {
     char number[TB_NUMBER_SIZE];
     const char *id = by == SAME_ID ? tb_id_spell(e->twin->names.id, number) : NULL;
-    if (id) return tb_hash_bytes(TB_HASH_START, id, strlen(id));
+    if (id) return tb_hash_string(id);
     bool with_ends = by == SAME_DEFINITION && e->twin->type == TB_CONSTRAINT;
     int where[] = {name_of(p, side, e->parent), with_ends ? end_of(p, side, e, 0) : 0,
                    with_ends ? end_of(p, side, e, 1) : 0};

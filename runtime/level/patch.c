@@ -256,7 +256,7 @@ static void edit_each(tb_composer *c, tb_scope *scope, const tb_json *edits, edi
     tb_map seen = {0};
     TB_EACH_ITEM (member, edits) {
         const char *id = tb_json_look(member).key;
-        uint64_t key = tb_key_of(id);
+        uint64_t key = tb_hash_string(id);
         int type = 0;
         while (type < TB_MEMBER_TYPES && !tb_same_word(id, tb_member_keys[type])) type++;
         if (tb_json_is(member, TB_JSON_NULL) && apply != add &&

@@ -150,7 +150,7 @@ static void check_data(tb_sources *s, const tb_json *value) {
     TB_EACH_ITEM (member, value) {
         check_data(s, member);
         if (!member->string || (member == value->child && !member->next)) continue;
-        uint64_t key = tb_key_of(member->string);
+        uint64_t key = tb_hash_string(member->string);
         if (tb_map_get(&keys, key))
             tb_warning_at(s, member, "the key \"%.60s\" is given twice, and the last counts",
                           member->string);

@@ -7,9 +7,7 @@ static const char *const extensions[] = {".json", ".tmj", ".tmx", NULL};
 /* ---- Names ---- */
 
 bool tb_level_has_extension(const char *path) {
-    for (const char *const *extension = extensions; *extension; extension++)
-        if (tb_path_has_extension(path, *extension)) return true;
-    return false;
+    return tb_path_has_any_extension(path, extensions);
 }
 
 bool tb_level_patched_by(const tb_reader *reader, const char *path, char out[TB_PATH_SIZE]) {

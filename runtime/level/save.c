@@ -44,8 +44,7 @@ static void write_end(tb_saver *s, const tb_constraint *constraint, int side,
     const tb_body *body = constraint->state.bodies[side];
     if (!body) return;
     tb_save_id(s, side ? "bodyB" : "bodyA", &body->object);
-    if (s->failed || tb_object_is_within(body->whole ? &body->whole->object : &body->object, top))
-        return;
+    if (s->failed || tb_object_is_within(&tb_body_whole(body)->object, top)) return;
     char own[TB_NUMBER_SIZE], held[TB_NUMBER_SIZE];
     tb_error_set(
         s->err, "the constraint %.100s holds the body %.100s, which is outside what is being saved",
@@ -56,10 +55,10 @@ static void write_end(tb_saver *s, const tb_constraint *constraint, int side,
 static void write_constraint(tb_saver *s, const tb_constraint *constraint, const tb_object *top) {
     tb_constraint_settings now = tb_constraint_settings_now(constraint),
                            usual = tb_constraint_defaults.settings;
-    bool spans = now.kind == TB_DISTANCE || now.kind == TB_ROPE;
+    bool spans = tb_constraint_spans(&now);
     for (int side = 0; side < 2; side++)
         if (spans && constraint->state.bodies[side]) usual.points[side] = (tb_vec){0, 0};
-    if (now.kind != TB_SLIDER && now.kind != TB_WHEEL) now.axis = usual.axis;
+    if (!tb_constraint_slides(&now)) now.axis = usual.axis;
     if (!spans) now.length = 0;
     /* A wheel that is given no stiffness gets a spring, so one that has none must say it. */
     if (now.kind != TB_WHEEL || !(isnan(now.frequency) || isnan(now.damping_ratio)))

@@ -28,9 +28,7 @@ static void write_text(tb_saver *s, const tb_field *field, const tb_text *text) 
         write_records(s, field, text);
     } else if (field->kind == TB_FIELD_TAGS) {
         tb_write_open(&s->w, field->name, '[', true);
-        for (const char *tag = text->chars; tag < text->chars + text->length;
-             tag += strlen(tag) + 1)
-            tb_write_string(&s->w, NULL, tag);
+        TB_EACH_TAG (tag, text) tb_write_string(&s->w, NULL, tag);
         tb_write_close(&s->w, ']');
     } else if (field->kind == TB_FIELD_DATA) {
         if (strcmp(text->chars, "{}") != 0 && strcmp(text->chars, "[]") != 0)

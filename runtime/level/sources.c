@@ -174,7 +174,7 @@ const char *tb_sources_resolve(tb_sources *s, const tb_json *value) {
 const char *tb_sources_resolve_image(tb_sources *s, const tb_json *value) {
     const char *path = tb_sources_resolve(s, value);
     if (!path || !s->seek_images) return path;
-    uint64_t key = tb_key_of(path);
+    uint64_t key = tb_hash_string(path);
     if (!tb_map_get(&s->sought, key) && tb_map_set(&s->sought, key, 1) &&
         s->reader->kind(s->reader, path) != TB_FILE) {
         tb_error err = {"no such file"};

@@ -12,11 +12,6 @@
 
 #include <string.h>
 
-/* For a tb_map. */
-static inline uint64_t tb_key_of(const char *string) {
-    return tb_hash_bytes(TB_HASH_START, string, strlen(string));
-}
-
 typedef struct tb_source {
     const char *path;      /* From the reader's root; empty for a text that is in no file. */
     const char *shown;     /* In messages. */

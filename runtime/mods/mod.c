@@ -95,12 +95,10 @@ static void examine_data(tb_mod *mod, const char *path) {
 }
 
 static void examine_file(tb_mod *mod, const char *path, tb_asset_check *check_asset) {
-    static const char *const tiled[] = {".tsj", ".tsx", ".tj", ".tx"};
+    static const char *const tiled[] = {".tsj", ".tsx", ".tj", ".tx", NULL};
     const tb_reader *reader = &mod->package.reader;
     tb_error err;
-    bool is_data = tb_level_has_extension(path);
-    for (int i = 0; i < TB_COUNT_OF(tiled); i++)
-        is_data = is_data || tb_path_has_extension(path, tiled[i]);
+    bool is_data = tb_level_has_extension(path) || tb_path_has_any_extension(path, tiled);
     if (tb_path_has_extension(path, ".lua")) {
         complain(mod, path, "a mod is data, and may not hold Lua files");
     } else if (is_misnamed_patch(reader, path, &err) ||

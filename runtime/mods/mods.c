@@ -8,10 +8,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define EACH_NAME(name, names)                               \
-    for (const char *name = (names) ? (names)->chars : NULL; \
-         (name) && (name) < (names)->chars + (names)->length; (name) += strlen(name) + 1)
-
 /* ---- The list ---- */
 
 void tb_mods_release(tb_mods *mods) {
@@ -55,7 +51,7 @@ static bool is_waiting(const tb_mod *mod) { return mod->wanted && !mod->active &
 static tb_mod *awaited_by(const tb_mods *mods, const tb_mod *mod) {
     const tb_text *const lists[] = {mod->manifest.requires, mod->manifest.after};
     for (int i = 0; i < 2; i++) {
-        EACH_NAME (name, lists[i]) {
+        TB_EACH_TAG (name, lists[i]) {
             tb_mod *other = tb_mods_find(mods, name);
             if (other && other != mod && is_waiting(other)) return other;
         }
@@ -78,7 +74,7 @@ static void skip_for(tb_mod *mod, const tb_report *report) {
 }
 
 static bool lacks_requirement(const tb_mods *mods, tb_mod *mod) {
-    EACH_NAME (name, mod->manifest.requires) {
+    TB_EACH_TAG (name, mod->manifest.requires) {
         const tb_mod *other = tb_mods_find(mods, name);
         if (other && (other->active || other == mod)) continue;
         tb_guess guess = {.word = name};

@@ -179,7 +179,7 @@ tb_surface tb_body_surface(const void *owner, int part_index) {
 }
 
 void tb_body_publish(tb_body *body) {
-    if (body->whole) body = body->whole;
+    body = tb_body_whole(body);
     if (!body->object.engine) return;
     tb_traits traits = tb_body_traits(body);
     tb_sim_update_body(&body->object.engine->sim, body->state.live.slot, &traits);

@@ -122,6 +122,11 @@ tb_body *tb_body_create_compound(tb_ids *ids, tb_body *const *parts, int count,
                                  const tb_body_def *def, tb_error *err);
 void tb_body_finalize(tb_body *body);
 
+/* The compound that a part is in, or else the body itself. */
+static inline tb_body *tb_body_whole(const tb_body *body) {
+    return body->whole ? body->whole : (tb_body *)body;
+}
+
 /* Both work for parts too. */
 tb_motion tb_body_motion(const tb_body *body);
 tb_bounds tb_body_bounds(const tb_body *body);

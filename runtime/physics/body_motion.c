@@ -32,7 +32,7 @@ tb_pose tb_body_draw_pose(const tb_body *body, double blend) {
 }
 
 bool tb_body_is_asleep(const tb_body *body) {
-    if (body->whole) body = body->whole;
+    body = tb_body_whole(body);
     if (body->state.settings.is_static) return false;
     return sim_of(body) ? body->state.live.resting : body->state.asleep;
 }

@@ -26,7 +26,7 @@ void tb_constraint_state_release(tb_constraint_state *state) {
 /* A distance constraint spans from centre to centre unless told otherwise. The other kinds join
  * their bodies at one point, so either end given is enough. */
 static void place_ends(tb_constraint_settings *s, tb_body *const bodies[2], tb_vec anchor) {
-    bool spans = (s->kind == TB_DISTANCE || s->kind == TB_ROPE) && !given(anchor);
+    bool spans = tb_constraint_spans(s) && !given(anchor);
     for (int side = 0; side < 2; side++)
         if (spans && bodies[side] && !given(s->points[side])) s->points[side] = (tb_vec){0, 0};
     for (int side = 1; side >= 0 && !given(anchor); side--)
@@ -64,8 +64,7 @@ static void fill_defaults(tb_constraint_state *state) {
         if (isnan(s->damping_ratio)) s->damping_ratio = WHEEL_DAMPING_RATIO;
     }
     if (isnan(s->stiffness)) s->stiffness = 1;
-    if (s->collide < 0)
-        s->collide = (s->kind == TB_DISTANCE || s->kind == TB_ROPE) && s->length >= PIN_LENGTH;
+    if (s->collide < 0) s->collide = tb_constraint_spans(s) && s->length >= PIN_LENGTH;
     state->angles[0] = a.angle;
     state->angles[1] = b.angle;
 }
@@ -147,7 +146,7 @@ bool tb_constraint_configure(tb_constraint *constraint, const tb_constraint_sett
 
 bool tb_constraint_set_body(tb_constraint *constraint, int side, tb_body *body, tb_error *err) {
     tb_constraint_state *state = &constraint->state;
-    if (body && body->whole) body = body->whole;
+    if (body) body = tb_body_whole(body);
     tb_body *old = state->bodies[side];
     if (body == old) return true;
     if (!check_bodies(body, state->bodies[!side], err)) return false;

@@ -12,6 +12,7 @@ typedef enum tb_constraint_kind {
     TB_WHEEL,
     TB_WELD
 } tb_constraint_kind;
+extern const char *const tb_constraint_kind_names[]; /* Ends with NULL. */
 typedef enum tb_constraint_look {
     TB_LOOK_AUTO,
     TB_LOOK_LINE,
@@ -37,6 +38,14 @@ typedef struct tb_constraint_settings {
     double min, max, motor_speed, max_motor_force, max_force, break_force;
     tb_constraint_render render;
 } tb_constraint_settings;
+
+/* Whether it keeps two points apart, and whether it lets one slide along an axis. */
+static inline bool tb_constraint_spans(const tb_constraint_settings *s) {
+    return s->kind == TB_DISTANCE || s->kind == TB_ROPE;
+}
+static inline bool tb_constraint_slides(const tb_constraint_settings *s) {
+    return s->kind == TB_SLIDER || s->kind == TB_WHEEL;
+}
 
 typedef struct tb_constraint_def {
     tb_names names;

@@ -15,9 +15,12 @@
 static const tb_spring rigid = {.hold = TB_HOLD_RIGID};
 static const tb_drive idle = {.min = -TB_NO_LIMIT, .max = TB_NO_LIMIT};
 
+static bool is_spring(const tb_constraint_settings *s) {
+    return !isnan(s->frequency) || s->stiffness < RIGID_STIFFNESS;
+}
+
 bool tb_constraint_is_spring(const tb_constraint *constraint) {
-    return !isnan(constraint->state.settings.frequency) ||
-           constraint->state.settings.stiffness < RIGID_STIFFNESS;
+    return is_spring(&constraint->state.settings);
 }
 
 static tb_spring spring_or(const tb_constraint *constraint, tb_hold otherwise) {
@@ -77,7 +80,7 @@ static void shape_distance(tb_joint_def *def, const tb_constraint *constraint) {
 static void shape_joint(tb_joint_def *def, const tb_constraint *constraint) {
     const tb_constraint_state *state = &constraint->state;
     tb_constraint_kind kind = (tb_constraint_kind)state->settings.kind;
-    bool slides = kind == TB_SLIDER || kind == TB_WHEEL;
+    bool slides = tb_constraint_slides(&state->settings);
     tb_drive *free_way = slides ? &def->linear : &def->angular;
     def->features = slides ? TB_JOINT_LINE : TB_JOINT_POINT;
     def->tie = rigid;
@@ -114,4 +117,22 @@ tb_joint_def tb_constraint_joint(const tb_constraint *constraint) {
     def.features |= (does_anything(&def.linear) ? TB_JOINT_LINEAR : 0u) |
                     (does_anything(&def.angular) ? TB_JOINT_ANGULAR : 0u);
     return def;
+}
+
+bool tb_constraint_has_idle_option(const tb_constraint_settings *s, tb_error *out) {
+    bool spans = tb_constraint_spans(s), slides = tb_constraint_slides(s);
+    bool springs = is_spring(s), has_motor = slides || s->kind == TB_HINGE;
+    bool has_limits = s->kind != TB_WELD && (s->kind != TB_DISTANCE || springs);
+    const char *unused =
+        !spans && s->length > 0                                               ? "length"
+        : !slides && !isnan(s->axis.x)                                        ? "axis"
+        : !has_motor && !(isnan(s->motor_speed) && isnan(s->max_motor_force)) ? "motor"
+        : !has_limits && !(isnan(s->min) && isnan(s->max))                    ? "min or max"
+        : (s->kind != TB_DISTANCE || s->length > 0) && !isnan(s->max_force)   ? "maxForce"
+        : s->kind == TB_ROPE && springs                                       ? "spring"
+                                                                              : NULL;
+    if (unused)
+        tb_error_set(out, "this %s constraint has no %s, so that option does nothing",
+                     tb_constraint_kind_names[s->kind], unused);
+    return unused;
 }

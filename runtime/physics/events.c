@@ -227,7 +227,7 @@ bool tb_engine_poll(tb_engine *engine, tb_event *out) {
 }
 
 void tb_body_touching(const tb_body *body, void (*visit)(const tb_pair *, void *), void *context) {
-    const tb_body *whole = body->whole ? body->whole : body;
+    const tb_body *whole = tb_body_whole(body);
     if (!whole->object.engine) return;
     const tb_sim *sim = &whole->object.engine->sim;
     TB_EACH_CONTACT (end, sim, whole->state.live.slot) {

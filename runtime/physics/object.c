@@ -57,9 +57,8 @@ const char *tb_object_label(const tb_object *object, char buffer[TB_NUMBER_SIZE]
 bool tb_object_answers_to(const tb_object *object, const char *label_or_tag) {
     char buffer[TB_NUMBER_SIZE];
     if (strcmp(tb_object_label(object, buffer), label_or_tag) == 0) return true;
-    const tb_text *tags = object->names.tags;
-    for (size_t at = 0; tags && at < (size_t)tags->length; at += strlen(tags->chars + at) + 1)
-        if (strcmp(tags->chars + at, label_or_tag) == 0) return true;
+    TB_EACH_TAG (tag, object->names.tags)
+        if (strcmp(tag, label_or_tag) == 0) return true;
     return false;
 }
 

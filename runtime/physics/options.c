@@ -179,7 +179,8 @@ const tb_body_def tb_body_defaults = {
 
 /* ---- Constraints ---- */
 
-static const char *const kinds[] = {"distance", "rope", "hinge", "slider", "wheel", "weld", NULL};
+const char *const tb_constraint_kind_names[] = {"distance", "rope", "hinge", "slider",
+                                                "wheel",    "weld", NULL};
 static const char *const looks[] = {"auto", "line", "pin", "spring", NULL};
 
 #undef RECORD
@@ -198,7 +199,7 @@ static const tb_field constraint_render_fields[] = {
 #undef RECORD
 #define RECORD tb_constraint_settings
 const tb_field tb_constraint_settings_fields[] = {
-    {"kind", TB_FIELD_CHOICE, AT(kind), .choices = kinds},
+    {"kind", TB_FIELD_CHOICE, AT(kind), .choices = tb_constraint_kind_names},
     {"pointA", TB_FIELD_VECTOR, AT(points[0]), ANY(TB_MAX_COORDINATE)},
     {"pointB", TB_FIELD_VECTOR, AT(points[1]), ANY(TB_MAX_COORDINATE)},
     {"length", TB_FIELD_NUMBER, AT(length), .max = 2 * TB_MAX_SIZE},
@@ -250,26 +251,6 @@ const tb_constraint_def tb_constraint_defaults = {
                  .render = {.visible = true, .anchors = true, .opacity = 1, .line_width = 2}},
     .anchor = UNSET_VECTOR,
 };
-
-bool tb_constraint_has_idle_option(const tb_constraint_settings *s, tb_error *out) {
-    bool spans = s->kind == TB_DISTANCE || s->kind == TB_ROPE,
-         slides = s->kind == TB_SLIDER || s->kind == TB_WHEEL;
-    bool springs = !isnan(s->frequency) || s->stiffness < 0.5,
-         has_motor = slides || s->kind == TB_HINGE;
-    bool has_limits = s->kind != TB_WELD && (s->kind != TB_DISTANCE || springs);
-    const char *idle =
-        !spans && s->length > 0                                               ? "length"
-        : !slides && !isnan(s->axis.x)                                        ? "axis"
-        : !has_motor && !(isnan(s->motor_speed) && isnan(s->max_motor_force)) ? "motor"
-        : !has_limits && !(isnan(s->min) && isnan(s->max))                    ? "min or max"
-        : (s->kind != TB_DISTANCE || s->length > 0) && !isnan(s->max_force)   ? "maxForce"
-        : s->kind == TB_ROPE && springs                                       ? "spring"
-                                                                              : NULL;
-    if (idle)
-        tb_error_set(out, "this %s constraint has no %s, so that option does nothing",
-                     kinds[s->kind], idle);
-    return idle;
-}
 
 /* ---- Scenery ---- */
 

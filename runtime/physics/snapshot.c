@@ -220,7 +220,7 @@ bool tb_snapshot_restore(const tb_snapshot *snapshot, tb_ids *ids, tb_error *err
 }
 
 bool tb_body_predict(tb_body *body, int steps, tb_pose *path, tb_error *err) {
-    tb_engine *engine = (body->whole ? body->whole : body)->object.engine;
+    tb_engine *engine = tb_body_whole(body)->object.engine;
     if (!engine) return TB_FAIL(err, "the body is not in a world");
     tb_sim *sim = &engine->sim;
     tb_sim_state saved = {0};

@@ -74,7 +74,7 @@ static void stretch_constraint(const transform *t, tb_constraint *constraint) {
         t, tb_sub(tb_constraint_end(constraint, 1, 1), tb_constraint_end(constraint, 0, 1)));
     s->length = tb_min(s->length * lengthened, 2 * TB_MAX_SIZE);
     s->axis = tb_mul(tb_unit(tb_stretch(s->axis, t->scale)), tb_length(s->axis));
-    if (s->kind == TB_SLIDER || s->kind == TB_WHEEL) lengthened = stretch_along(t, s->axis);
+    if (tb_constraint_slides(s)) lengthened = stretch_along(t, s->axis);
     if (s->kind != TB_HINGE) {
         s->min *= lengthened;
         s->max *= lengthened;

@@ -7,10 +7,6 @@
 
 typedef struct tb_library_entry entry;
 
-static uint64_t key_of(const char *name) {
-    return tb_hash_bytes(TB_HASH_START, name, strlen(name));
-}
-
 static entry *entry_of(const tb_library *library, int number) {
     return &library->entries.items[number - 1];
 }
@@ -59,8 +55,8 @@ void tb_library_remove(tb_library *library, int number) {
     entry *e = entry_of(library, number);
     library->bytes -= tb_image_bytes(e->image);
     tb_image_release(e->image);
-    if (e->name && tb_map_get(&library->numbers, key_of(e->name->chars)) == number)
-        tb_map_remove(&library->numbers, key_of(e->name->chars));
+    if (e->name && tb_map_get(&library->numbers, tb_hash_string(e->name->chars)) == number)
+        tb_map_remove(&library->numbers, tb_hash_string(e->name->chars));
     tb_text_release(e->name);
     *e = (entry){.next_free = library->free};
     library->free = number;
@@ -74,7 +70,7 @@ bool tb_library_name(tb_library *library, int number, const char *name, tb_error
     char tidied[TB_PATH_SIZE];
     if (!tidy(name, tidied, err)) return false;
     tb_text *text = tb_text_create(tidied, strlen(tidied));
-    if (!text || !tb_map_set(&library->numbers, key_of(tidied), number)) {
+    if (!text || !tb_map_set(&library->numbers, tb_hash_string(tidied), number)) {
         tb_text_release(text);
         return TB_NO_MEMORY(err);
     }
@@ -85,10 +81,10 @@ bool tb_library_name(tb_library *library, int number, const char *name, tb_error
 /* Gives the name an entry, with no image yet, if it has none. */
 static int enter(tb_library *library, const char *path, bool *is_new, tb_error *err) {
     char tidied[TB_PATH_SIZE];
-    int number = tb_map_get(&library->numbers, key_of(path));
+    int number = tb_map_get(&library->numbers, tb_hash_string(path));
     if (number) return number;
     if (!tidy(path, tidied, err)) return 0;
-    number = tb_map_get(&library->numbers, key_of(tidied));
+    number = tb_map_get(&library->numbers, tb_hash_string(tidied));
     if (number) return number;
     *is_new = true;
     number = tb_library_add(library, NULL, err);
@@ -122,7 +118,7 @@ tb_image *tb_library_find(tb_library *library, const char *path) {
 bool tb_library_reload(tb_library *library, const char *path, tb_error *err) {
     char tidied[TB_PATH_SIZE];
     if (!tidy(path, tidied, err)) return false;
-    int number = tb_map_get(&library->numbers, key_of(tidied));
+    int number = tb_map_get(&library->numbers, tb_hash_string(tidied));
     const tb_image *image = tb_library_image(library, number);
     return !number || (image && image->drawn) || read_file(library, number, err);
 }

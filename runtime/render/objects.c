@@ -30,7 +30,7 @@ static tb_color default_fill(const tb_body *part, const tb_body *whole) {
     if (whole->state.settings.is_static) return static_fill;
     char number[TB_NUMBER_SIZE];
     const char *id = tb_id_spell(whole->object.names.id, number);
-    return palette[(tb_hash_bytes(TB_HASH_START, id, strlen(id)) >> 8) % TB_COUNT_OF(palette)];
+    return palette[(tb_hash_string(id) >> 8) % TB_COUNT_OF(palette)];
 }
 
 /* A part takes from its whole whatever it does not say itself. */

@@ -101,8 +101,7 @@ static bool check_output(const char *path, bool bundle, tb_error *err) {
 }
 
 static bool report(bool ok, const char *subject, const tb_error *err) {
-    if (!ok) fprintf(stderr, "%s: error: %s\n", subject, err->message);
-    return ok;
+    return ok || tb_fail_aloud(subject, err->message);
 }
 
 int tb_run_pack(const tb_command *command) {

@@ -36,7 +36,7 @@ static const tb_json *find_template(tb_translator *t, const tb_json *object) {
         tb_tiled_string(t, object, "template")[0] ? tb_json_member(object, "template") : NULL;
     const char *path = name ? tb_sources_resolve(t->sources, name) : NULL;
     if (!path) return NULL;
-    uint64_t key = tb_key_of(path);
+    uint64_t key = tb_hash_string(path);
     int known = tb_map_get(&t->templates, key);
     if (known) return t->found.items[known - 1];
     const tb_json *template = tb_tiled_read(t, name, path);

@@ -51,7 +51,7 @@ static tb_inherited inherit(tb_translator *t, const tb_inherited *from, const tb
 /* Tiled lets layers share a name. */
 static void put_name(tb_translator *t, tb_json *composite, const char *name) {
     if (!name[0]) return;
-    uint64_t key = tb_key_of(name);
+    uint64_t key = tb_hash_string(name);
     int count = tb_map_get(&t->layer_names, key) + 1;
     tb_sources_have_memory(t->sources, tb_map_set(&t->layer_names, key, count));
     tb_put_string(t, composite, "id",
