@@ -239,7 +239,7 @@ typedef struct tracer {
 
 /* Returns the value's end, or NULL to stop. */
 static const char *trace(const tracer *t, const char *at, const tb_trail *trail) {
-    if (t->visit && !t->visit((int)(at - t->text), trail, t->context)) return NULL;
+    if (!t->visit((int)(at - t->text), trail, t->context)) return NULL;
     at = value_start(at);
     if (*at == '"') return after_string(at);
     if (*at != '{' && *at != '[') return at + strcspn(at, ",]} \t\r\n");
@@ -255,10 +255,6 @@ static const char *trace(const tracer *t, const char *at, const tb_trail *trail)
 
 int tb_json_value_start(const char *text, int offset) {
     return (int)(value_start(text + offset) - text);
-}
-
-int tb_json_value_end(const char *text, int offset) {
-    return (int)(trace(&(tracer){text}, text + offset, NULL) - text);
 }
 
 void tb_json_trace(const char *text, tb_trail_visitor *visit, void *context) {

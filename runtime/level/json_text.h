@@ -10,9 +10,8 @@ bool tb_json_check(tb_parsing *parsing, tb_ints *offsets);
 
 /* The rest take text that has passed that check, with no comments or trailing commas. */
 
-/* The offset of the value of the member, or of the item, at `offset`; and of its end. */
+/* The offset of the value of the member, or of the item, at `offset`. */
 int tb_json_value_start(const char *text, int offset);
-int tb_json_value_end(const char *text, int offset);
 
 /* The keys and indexes that lead to a value, last first. */
 typedef struct tb_trail {

@@ -95,7 +95,7 @@ static void write_chunk(tb_saver *s, const tb_scenery *scenery, const tb_chunk *
     tb_free(line);
 }
 
-void tb_save_scenery(tb_saver *s, const tb_composite *composite) {
+static void write_scenery(tb_saver *s, const tb_composite *composite) {
     tb_writer *w = &s->w;
     const tb_scenery *scenery = composite->scenery;
     const tb_sprite *plain = &tb_body_defaults.render.sprite;
@@ -139,7 +139,7 @@ static void write_composite(tb_saver *s, const tb_composite *composite, const tb
         s, object,
         tb_map_get(&s->suffixes, (uintptr_t)object) ? NULL : tb_id_spell(object->names.id, number));
     if (object == top) write_world(s, composite);
-    if (composite->scenery) tb_save_scenery(s, composite);
+    if (composite->scenery) write_scenery(s, composite);
     for (int type = 0; type < TB_MEMBER_TYPES; type++) {
         tb_writer before = *w;
         tb_write_open(w, tb_member_keys[type], '[', false);

@@ -26,4 +26,3 @@ void tb_save_id(tb_saver *s, const char *key, const tb_object *object);
 void tb_save_names(tb_saver *s, const tb_object *object, const char *usual_label);
 
 void tb_save_body(tb_saver *s, const tb_body *body);
-void tb_save_scenery(tb_saver *s, const tb_composite *composite);

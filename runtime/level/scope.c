@@ -80,7 +80,8 @@ tb_entry *tb_scope_enter(tb_entry *composite) {
     return composite->inside ? composite->inside->root : NULL;
 }
 
-int tb_entry_removed_by(const tb_entry *entry) {
+/* Its mark, or that of the nearest above that has one. */
+static int removal_of(const tb_entry *entry) {
     while (entry && !tb_json_mark(entry->json)) entry = entry->parent;
     return entry ? tb_json_mark(entry->json) : 0;
 }
@@ -99,7 +100,7 @@ static tb_match find_here(const tb_scope *scope, const char *id, size_t length, 
         if (!(types & 1u << entry->type) || strncmp(entry->id, id, length) != 0 ||
             entry->id[length] || !is_current(entry))
             continue;
-        int removed_by = tb_entry_removed_by(entry);
+        int removed_by = removal_of(entry);
         if (!removed_by)
             *(match.entry ? &match.rival : &match.entry) = entry;
         else if (!match.removed_by)
@@ -164,7 +165,7 @@ const char *tb_scope_guess(tb_scope *scope, const char *id) {
     if (nested && nested != id) return nested;
     tb_guess guess = {.word = id};
     for (int i = 0; i < scope->entries.count; i++)
-        if (scope->entries.items[i]->id && !tb_entry_removed_by(scope->entries.items[i]) &&
+        if (scope->entries.items[i]->id && !removal_of(scope->entries.items[i]) &&
             is_current(scope->entries.items[i]))
             tb_guess_offer(&guess, scope->entries.items[i]->id);
     return guess.best;

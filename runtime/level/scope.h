@@ -42,7 +42,5 @@ typedef struct tb_match {
 
 /* `types` has a bit for each that will do. Without `open`, it keeps out of unopened prefabs. */
 tb_match tb_scope_find(tb_scope *scope, const char *id, unsigned types, bool open);
-/* Its mark, or that of the nearest above that has one. */
-int tb_entry_removed_by(const tb_entry *entry);
 /* The id that is most like one that was not found, or NULL. */
 const char *tb_scope_guess(tb_scope *scope, const char *id);

@@ -19,7 +19,7 @@ typedef struct tb_engine_settings {
 } tb_engine_settings;
 
 extern const tb_engine_settings tb_engine_defaults;
-extern const tb_field tb_engine_fields[], tb_bounds_fields[];
+extern const tb_field tb_engine_fields[];
 
 struct tb_engine {
     tb_object object; /* Its `engine` is itself. */

@@ -308,7 +308,7 @@ const tb_world_settings tb_world_unset = {.gravity = {NAN, NAN, NAN}, .sleeping 
 
 #undef RECORD
 #define RECORD tb_bounds
-const tb_field tb_bounds_fields[] = {
+static const tb_field bounds_fields[] = {
     {"min", TB_FIELD_VECTOR, AT(min), ANY(TB_MAX_COORDINATE)},
     {"max", TB_FIELD_VECTOR, AT(max), ANY(TB_MAX_COORDINATE)},
     {0},
@@ -336,7 +336,7 @@ const tb_field tb_engine_fields[] = {
     {"world", TB_FIELD_INLINE, AT(world), .fields = tb_world_fields},
     {"substeps", TB_FIELD_INTEGER, AT(substeps), .min = 1, .max = 64},
     {"threads", TB_FIELD_INTEGER, AT(threads), .max = TB_MAX_THREADS},
-    {"bounds", TB_FIELD_GROUP, AT(bounds), .fields = tb_bounds_fields},
+    {"bounds", TB_FIELD_GROUP, AT(bounds), .fields = bounds_fields},
     {"timing", TB_FIELD_GROUP, AT(timing), .fields = timing_fields},
     {"positionIterations", .kind = TB_FIELD_UNUSED},
     {"velocityIterations", .kind = TB_FIELD_UNUSED},
