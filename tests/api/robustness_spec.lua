@@ -76,27 +76,6 @@ describe("a vector's metamethod", function()
 end)
 
 describe("restoring", function()
-  it("lets get follow ids that change, and give the first added of two alike", function()
-    local T = require("tumble")
-    local outer, inner, bodies = T.Composite.create(), T.Composite.create(), {}
-    outer:add(inner)
-    math.randomseed(7)
-    for i = 1, 6 do
-      bodies[i] = T.Bodies.circle(0, 0, 5, { id = "id" .. i })
-      inner:add(bodies[i])
-    end
-    for _ = 1, 200 do
-      bodies[math.random(#bodies)].id = "id" .. math.random(12)
-      local first = {}
-      for i = #bodies, 1, -1 do
-        first[bodies[i].id] = bodies[i]
-      end
-      for i = 1, 12 do
-        assert(outer:get("id" .. i) == first["id" .. i] and inner:get("id" .. i) == first["id" .. i])
-      end
-    end
-  end)
-
   it("lets get find what comes back into a composite that was searched while empty", function()
     local engine = H.engine(H.box(0, 0, { id = "box" }))
     local snapshot = engine:snapshot()

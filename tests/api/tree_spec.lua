@@ -108,6 +108,26 @@ describe("the composite tree", function()
     assert.equal("deep", H.ids(H.engine(top).world:allBodies()))
   end)
 
+  it("gets by ids that change, and come to be shared", function()
+    local outer, inner, bodies = Composite.create(), Composite.create(), {}
+    outer:add(inner)
+    math.randomseed(7)
+    for i = 1, 6 do
+      bodies[i] = body("id" .. i)
+      inner:add(bodies[i])
+    end
+    for _ = 1, 200 do
+      bodies[math.random(#bodies)].id = "id" .. math.random(12)
+      local first = {}
+      for i = #bodies, 1, -1 do
+        first[bodies[i].id] = bodies[i]
+      end
+      for i = 1, 12 do
+        assert(outer:get("id" .. i) == first["id" .. i] and inner:get("id" .. i) == first["id" .. i])
+      end
+    end
+  end)
+
   it("gets by id: bodies first, then the earliest added", function()
     local root, child, grandchild = family()
     local early, late = body(7), body("7")
