@@ -39,3 +39,7 @@ tb_text *tb_decode_text(tb_text *bytes, tb_error *err) {
     tb_text_release(text);
     return NULL;
 }
+
+const char *tb_after_byte_order_mark(const char *utf8) {
+    return strncmp(utf8, "\xef\xbb\xbf", 3) == 0 ? utf8 + 3 : utf8;
+}

@@ -1,6 +1,7 @@
 #include "level/json.h"
 
-#include "level/json_text.h"
+#include "level/encoding.h"
+#include "level/json_syntax.h"
 
 #include <cJSON.h>
 #include <pthread.h>
@@ -148,8 +149,8 @@ tb_json *tb_json_member(const tb_json *object, const char *key) {
 
 void tb_text_place_advance(tb_text_place *place, const char *text, int offset) {
     if (!place->line) *place = (tb_text_place){.line = 1, .column = 1};
-    if (!place->offset && offset >= 3 && strncmp(text, TB_BYTE_ORDER_MARK, 3) == 0)
-        place->offset = place->line_start = 3;
+    int mark = (int)(tb_after_byte_order_mark(text) - text);
+    if (!place->offset && offset >= mark) place->offset = place->line_start = mark;
     for (; place->offset < offset; place->offset++) {
         const char *at = text + place->offset;
         place->column += (*at & 0xc0) != 0x80;

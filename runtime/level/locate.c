@@ -1,6 +1,6 @@
 /* Turns the positions of problems into files, lines, paths and excerpts, in one pass over each file
  * that has any. */
-#include "level/json_text.h"
+#include "level/json_trail.h"
 #include "level/sources.h"
 
 #include <stdlib.h>

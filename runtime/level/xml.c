@@ -1,7 +1,7 @@
 #include "level/xml.h"
 
+#include "level/encoding.h"
 #include "level/json_edit.h"
-#include "level/json_text.h"
 
 #include <expat.h>
 #include <string.h>
@@ -78,7 +78,7 @@ static void XMLCALL begin_doctype(void *context, const char *name, const char *s
 }
 
 bool tb_xml_recognise(const char *text) {
-    if (strncmp(text, TB_BYTE_ORDER_MARK, 3) == 0) text += 3;
+    text = tb_after_byte_order_mark(text);
     return text[strspn(text, " \t\r\n")] == '<';
 }
 

@@ -1,4 +1,6 @@
-#include "level/json_text.h"
+#include "level/json_syntax.h"
+
+#include "level/encoding.h"
 
 #include <cJSON.h>
 #include <stdarg.h>
@@ -13,12 +15,6 @@ typedef struct scanner {
     tb_parsing *parsing;
     tb_ints *offsets;
 } scanner;
-
-static const char *after_mark(const char *text) {
-    return strncmp(text, TB_BYTE_ORDER_MARK, 3) == 0 ? text + 3 : text;
-}
-
-/* ---- Checking ---- */
 
 __attribute__((format(printf, 2, 3))) static bool complain(const scanner *s, const char *format,
                                                            ...) {
@@ -208,70 +204,11 @@ static bool check_value(scanner *s, int depth) {
 
 bool tb_json_check(tb_parsing *parsing, tb_ints *offsets) {
     const char *text = parsing->text;
-    scanner s = {text, after_mark(text), text + parsing->length, parsing, offsets};
+    scanner s = {text, tb_after_byte_order_mark(text), text + parsing->length, parsing, offsets};
     if (parsing->length >= 2 && (!text[0] || !text[1] || (unsigned char)text[0] >= 0xfe))
         return complain(&s, "this looks like UTF-16 or is not text; save the file as UTF-8");
     if (s.at + strspn(s.at, " \n\r\t") == s.end)
         return complain(&s, "this is empty; the least that it can hold is {}");
     return skip_space(&s) && note_offset(&s) && check_value(&s, 0) && skip_space(&s) &&
            (s.at == s.end || expected(&s, "the end of the text"));
-}
-
-/* ---- Places ---- */
-
-static const char *after_string(const char *at) {
-    for (at++; *at != '"'; at++) at += *at == '\\';
-    return at + 1;
-}
-
-static const char *after_space(const char *at) { return at + strspn(at, " \t\r\n"); }
-
-static const char *value_start(const char *at) {
-    const char *colon = *at == '"' ? after_space(after_string(at)) : at;
-    return *colon == ':' ? after_space(colon + 1) : at;
-}
-
-typedef struct tracer {
-    const char *text;
-    tb_trail_visitor *visit;
-    void *context;
-} tracer;
-
-/* Returns the value's end, or NULL to stop. */
-static const char *trace(const tracer *t, const char *at, const tb_trail *trail) {
-    if (!t->visit((int)(at - t->text), trail, t->context)) return NULL;
-    at = value_start(at);
-    if (*at == '"') return after_string(at);
-    if (*at != '{' && *at != '[') return at + strcspn(at, ",]} \t\r\n");
-    bool keyed = *at == '{';
-    tb_trail step = {.before = trail};
-    for (at = after_space(at + 1); *at != '}' && *at != ']'; step.index++) {
-        step.key = keyed ? at : NULL;
-        if (!(at = trace(t, at, &step))) return NULL;
-        at += strspn(at, ", \t\r\n");
-    }
-    return at + 1;
-}
-
-int tb_json_value_start(const char *text, int offset) {
-    return (int)(value_start(text + offset) - text);
-}
-
-void tb_json_trace(const char *text, tb_trail_visitor *visit, void *context) {
-    trace(&(tracer){text, visit, context}, after_space(after_mark(text)), NULL);
-}
-
-void tb_trail_spell(const tb_trail *end, bool from_one, char *out, size_t size) {
-    char *at = out + size - 1, step[80];
-    for (*at = '\0'; end; end = end->before) {
-        int letters = end->key ? (int)(after_string(end->key) - end->key) - 2 : 0;
-        int length = end->key ? snprintf(step, sizeof step, ".%.*s", letters < 60 ? letters : 60,
-                                         end->key + 1)
-                              : snprintf(step, sizeof step, "[%d]", end->index + from_one);
-        if (length + 3 > at - out) break;
-        memcpy(at -= length, step, (size_t)length);
-    }
-    at += *at == '.';
-    for (int dots = end ? 3 : 0; dots; dots--) *--at = '.';
-    memmove(out, at, strlen(at) + 1);
 }

@@ -1,14 +1,9 @@
-/* JSON as text: its syntax, and places in it, which the parser does not keep. */
+/* Places in the text of JSON, which the parser does not keep. The text must have passed
+ * tb_json_check, and have no comments or trailing commas. */
 #pragma once
 
-#include "level/json.h"
-
-#define TB_BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* Checks the syntax up to the first mistake, and lists the offset of each value or its key. */
-bool tb_json_check(tb_parsing *parsing, tb_ints *offsets);
-
-/* The rest take text that has passed that check, with no comments or trailing commas. */
+#include <stdbool.h>
+#include <stddef.h>
 
 /* The offset of the value of the member, or of the item, at `offset`. */
 int tb_json_value_start(const char *text, int offset);

@@ -1,0 +1,9 @@
+/* Telling of the files in active mods that do less than they seem to. */
+#pragma once
+
+#include "mods/mods.h"
+
+/* Those of `mod` that a later mod replaces. */
+void tb_note_clashes(tb_mods *mods, const tb_mod *mod, FILE *log);
+/* Those that would replace the game's on Windows and macOS, where many mods are made. */
+void tb_note_letter_cases(const tb_mods *mods, const tb_paths *game_files, FILE *log);
