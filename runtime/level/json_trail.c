@@ -47,13 +47,21 @@ void tb_json_trace(const char *text, tb_trail_visitor *visit, void *context) {
     trace(&(tracer){text, visit, context}, after_space(tb_after_byte_order_mark(text)), NULL);
 }
 
+/* A key such as "/" or "car/wheel" would not read as one step after a dot. */
+static int spell_step(const tb_trail *step, bool from_one, char *out, size_t size) {
+    enum { MOST_LETTERS = 60 };
+    if (!step->key) return snprintf(out, size, "[%d]", step->index + from_one);
+    const char *key = step->key + 1;
+    int letters = (int)(after_string(step->key) - key) - 1;
+    bool is_word = letters && (int)strcspn(key, "./ \"") == letters;
+    return snprintf(out, size, is_word ? ".%.*s" : "[\"%.*s\"]",
+                    letters < MOST_LETTERS ? letters : MOST_LETTERS, key);
+}
+
 void tb_trail_spell(const tb_trail *end, bool from_one, char *out, size_t size) {
     char *at = out + size - 1, step[80];
     for (*at = '\0'; end; end = end->before) {
-        int letters = end->key ? (int)(after_string(end->key) - end->key) - 2 : 0;
-        int length = end->key ? snprintf(step, sizeof step, ".%.*s", letters < 60 ? letters : 60,
-                                         end->key + 1)
-                              : snprintf(step, sizeof step, "[%d]", end->index + from_one);
+        int length = spell_step(end, from_one, step, sizeof step);
         if (length + 3 > at - out) break;
         memcpy(at -= length, step, (size_t)length);
     }

@@ -168,6 +168,7 @@ describe("a prefab", function()
       function() patched({ add = { car = { bodies = { ball("axleLeft") } } }, set = { axleLeft = { id = 1 } } }) end,
       "fits both a constraint and a body"
     )
+    H.fails(function() patched({ add = { ["/"] = { bodies = 1 } } }) end, 'patch.add["/"].bodies must be a list')
     H.fails(function() patched({ version = 2 }) end, "this patch has format version 2")
   end)
 
