@@ -17,6 +17,12 @@ forbid 'lua|lauxlib|support/|host/' runtime
 forbid 'cJSON' bindings $(ls -d runtime/* | grep -v runtime/level)
 forbid 'physfs' bindings $(ls -d runtime/* | grep -v runtime/mods)
 forbid 'SDL|mods/|input/|render/|platform/|app/|host/' runtime/core runtime/physics runtime/level runtime/files bindings/support bindings/*.[ch]
+forbid 'audio/' runtime/core runtime/physics runtime/level runtime/files bindings/support bindings/*.[ch]
+forbid 'app/' runtime/platform runtime/mods runtime/render runtime/audio runtime/input
+forbid 'platform/' runtime/app runtime/mods runtime/render runtime/audio runtime/input
+for folder in mods render audio input; do
+    forbid "$folder/" $(ls -d runtime/mods runtime/render runtime/audio runtime/input | grep -v $folder)
+done
 forbid 'level/|files/' runtime/core runtime/physics
 forbid 'files/' runtime/level
 forbid 'physics/' runtime/core
