@@ -88,6 +88,23 @@ describe("running a file again", function()
     assert.same({ false, true }, { probe()[3] == before[3], probe()[4] == before[4] })
   end)
 
+  it("sees an edit to any part of how a thing is drawn", function()
+    run([[
+      local sprite = { texture = "a", tint = "red", frames = { { x = 0, y = 0, width = 3, height = 3 } } }
+      local sign = tumble.Bodies.circle(0, 0, 5, { render = { sprite = sprite, text = { value = "Stop" } } })
+      local cord = tumble.Constraint.create({ bodyB = sign, pointA = { 0, -50 }, render = { type = "line" } })
+      tumble.world:add({ sign, cord })
+      function tumble.probe() return sign.render, cord.render end]])
+    edit('"red"', '"blue"')
+    assert.equal("blue", probe()[1].sprite.tint)
+    edit("width = 3", "width = 4")
+    assert.equal(4, probe()[1].sprite.frames[1].width)
+    edit("Stop", "Go")
+    assert.equal("Go", probe()[1].text.value)
+    edit('"line"', '"spring"')
+    assert.equal("spring", probe()[2].type)
+  end)
+
   it("leaves the camera where it has got to", function()
     run([[
       local ball = tumble.Bodies.circle(0, 0, 5)

@@ -1,5 +1,6 @@
 -- The bodies, constraints and composites that a file's top level makes. When it runs again, each
 -- that is defined as before is dropped in favour of the live one; the rest take the place of the old.
+local definition = require("tumble.host.reload.definition")
 local host = require("tumble.host.native")
 local levels = require("tumble.host.level_reload")
 local tumble = require("tumble.native").tumble
@@ -15,66 +16,6 @@ local values = require("tumble.host.reload.values")
 ---@field isOutdated? boolean They have been read again since, so only their paths can be compared.
 
 local objects = {}
-
-local FIELDS = {
-  body = "label shape x y angle angularVelocity mass inertia friction frictionAir restitution rollingResistance "
-    .. "gravityScale isStatic isKinematic isSensor isBullet fixedRotation oneWay circleRadius",
-  constraint = "label kind length stiffness damping frequency dampingRatio min max motorSpeed maxMotorForce "
-    .. "maxForce breakForce referenceAngle collideConnected",
-  render = "visible opacity layer strokeStyle lineWidth",
-  filter = "category mask",
-  sprite = "texture xScale yScale xOffset yOffset",
-  point = "x y",
-}
-
-local FIRST_PREFAB_GROUP = -1e9 -- As in runtime/level/load_ids.c.
-
----@param out string[]
----@param holder any
----@param kind string
-local function spell(out, holder, kind)
-  for name in (holder and FIELDS[kind] or ""):gmatch("%a+") do
-    out[#out + 1] = tostring(holder[name])
-  end
-end
-
----Each load gives a prefab new groups, so one of those is known by where it first came up.
----@param out string[]
----@param group integer
----@param firstSeen table<integer, integer>
-local function spellGroup(out, group, firstSeen)
-  firstSeen[group] = firstSeen[group] or #out
-  out[#out + 1] = group < FIRST_PREFAB_GROUP and "prefab's " .. firstSeen[group] or tostring(group)
-end
-
----@param out string[]
----@param object any
----@param groups table<integer, integer>
-local function define(out, object, groups)
-  local kind = object.type
-  out[#out + 1] = kind .. (type(object.id) == "string" and object.id or "") .. table.concat(object.tags, ",")
-  if kind == "composite" then
-    -- Its label defaults to its id, and each run gives out new numbers.
-    out[#out + 1] = type(object.id) == "number" and tonumber(object.label) == object.id and "" or object.label
-    return
-  end
-  spell(out, object, kind)
-  spell(out, object.render, "render")
-  if kind == "constraint" then
-    spell(out, object.pointA, "point")
-    spell(out, object.pointB, "point")
-    spell(out, object.axis, "point")
-    return
-  end
-  out[#out + 1] = tostring(object.render.fillStyle)
-  spell(out, object.velocity, "point")
-  spell(out, object.collisionFilter, "filter")
-  spellGroup(out, object.collisionFilter.group, groups)
-  spell(out, object.render.sprite, "sprite")
-  for _, vertex in ipairs(object.circleRadius and {} or object.vertices) do
-    out[#out + 1] = vertex.x .. "," .. vertex.y
-  end
-end
 
 ---@param object any
 ---@return any[]
@@ -141,20 +82,20 @@ function objects.made(before, picture)
   local made, seen, isForeign = {}, {}, objects.foreignTo(before)
   local function add(object)
     if seen[object] or isForeign(object) then return end
-    local members, out, groups, paths = membersOf(object), {}, {}, ""
+    local members, defining, paths = membersOf(object), {}, ""
     for _, member in ipairs(members) do
       local path = member.type == "composite" and levels.pathOf(member)
       if path then paths = paths .. path .. "\n" end
-      define(out, member, groups)
+      table.insert(defining, member)
       for _, side in ipairs(member.type == "constraint" and { "bodyA", "bodyB" } or {}) do
-        if member[side] and not isForeign(member[side]) then define(out, member[side], groups) end
+        if member[side] and not isForeign(member[side]) then table.insert(defining, member[side]) end
       end
     end
     seen[object] = true
     made[#made + 1] = {
       object = object,
       members = members,
-      definition = table.concat(out, " "),
+      definition = definition.of(defining),
       paths = paths,
       isInWorld = ownerOf(object) == tumble.world,
     }
