@@ -146,7 +146,7 @@ describe("tumble test", function()
     here:write("game/main.lua", (game:gsub("0.3", "0")))
     result = here:tumble("test", "game")
     assert.same({ 1, "" }, { result.status, result.err })
-    H.contains(result.out, "goal_spec.lua:13: test.stepUntil: it did not happen within 600 steps")
+    H.contains(result.out, "goal_spec.lua:14: test.stepUntil: it did not happen within 600 steps")
   end)
 
   it("starts each game afresh", function()
