@@ -10,8 +10,9 @@ LEVEL_PACKAGES = libcjson expat zlib libzstd
 HOST_PACKAGES = luajit sdl2 SDL2_image SDL2_ttf vorbisfile physfs
 
 # No fused multiply-add: results must not depend on the processor. Lua errors unwind through our C,
-# and -fexceptions runs its clean-ups on the way.
-LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fexceptions -Iruntime -Ibindings
+# and -fexceptions runs its clean-ups on the way. immintrin.h takes longer to compile than most of our files.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fexceptions -DSDL_DISABLE_IMMINTRIN_H \
+    -Iruntime -Ibindings
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_CFLAGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS)
 SAY = $(if $(QUIET),:,echo)

@@ -34,15 +34,27 @@ luacheck --quiet . || fail "luacheck"
 echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
     grep -vE '^[0-9]+ warnings? generated' && fail "clang-tidy"
 
-if command -v lua-language-server >/dev/null; then
-    logs=$(mktemp -d)
-    lua-language-server --check . --checklevel=Warning --logpath="$logs" >"$logs/out" || { cat "$logs/out"; fail "lua-language-server"; }
-    # A new game must be clean too, with the definitions as its editor gets them.
-    cp -r scripts/templates "$logs/game" && mkdir -p "$logs/game/.tumble/types"
-    luajit scripts/api/generate.lua definitions >"$logs/game/.tumble/types/tumble.lua"
-    lua-language-server --check "$logs/game" --checklevel=Warning --logpath="$logs" >"$logs/out" || { cat "$logs/out"; fail "the new game"; }
-    rm -rf "$logs"
-else
+if ! command -v lua-language-server >/dev/null; then
     fail "lua-language-server is not on PATH; docs/contributing.md says where to get it"
+    exit 1
 fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# check_types FOLDER NAME
+check_types() {
+    lua-language-server --check "$1" --checklevel=Warning --logpath="$scratch" >"$scratch/out" ||
+        { cat "$scratch/out"; fail "lua-language-server, in $2"; }
+}
+check_types . scripts
+
+# A game is a workspace of its own, with the settings and definitions that `tumble new` gives it.
+luajit scripts/api/generate.lua definitions >"$scratch/tumble.lua"
+for game in scripts/templates games/*; do
+    copy=$scratch/$(basename "$game")
+    cp -r "$game" "$copy" && cp scripts/templates/.luarc.json "$copy"
+    [ "$game" = scripts/templates ] || rm -rf "$copy/tests"
+    mkdir -p "$copy/.tumble/types" && cp "$scratch/tumble.lua" "$copy/.tumble/types"
+    check_types "$copy" "$game"
+done
 exit $status

@@ -1,48 +1,70 @@
-#!/bin/sh
-# Runs every suite against the builds that `make test` has made, and adds up the results.
+#!/usr/bin/env bash
+# Runs every suite against the builds that `make test` has made, one to a core, and adds up the results.
 build=${1:-build}
-log=$build/test.log
-passed=0 failed=0
+logs=$build/logs
+rm -rf "$logs" && mkdir -p "$logs"
 export PWD LUA_CPATH="$build/?.so;;" TUMBLE_BINARY="$build/tumble"
 
-# suite TITLE COMMAND...: the command prints TAP. Dying, or running nothing, is a failure too.
-suite() {
-    title=$1
-    shift
+# judge LOG TITLE COMMAND...: the command prints TAP. Dying, or running nothing, is a failure too.
+judge() {
+    local log=$1 title=$2 start=$SECONDS
+    shift 2
     "$@" >"$log" 2>&1
-    status=$?
-    good=$(grep -c '^ok ' "$log") bad=$(grep -c '^not ok ' "$log")
+    local status=$? good bad
+    good=$(grep -ac '^ok ' "$log") bad=$(grep -ac '^not ok ' "$log")
     if [ "$bad" = 0 ] && { [ $status != 0 ] || [ "$good" = 0 ]; }; then bad=1; fi
-    [ "$bad" = 0 ] || grep -v '^ok ' "$log"
-    printf '%4d good, %d bad: %s\n' "$good" "$bad" "$title"
-    passed=$((passed + good)) failed=$((failed + bad))
+    [ "$bad" = 0 ] || grep -av '^ok ' "$log"
+    printf '%4d good, %d bad, %3d s: %s\n' "$good" "$bad" $((SECONDS - start)) "$title"
+    echo "$good $bad" >"$log.count"
 }
 
-busted=tests/support/run_specs.lua
-suite "C unit tests" "$build/unit"
-suite "specs, with tumble.so in plain LuaJIT" luajit $busted -o TAP tests/api tests/physics tests/host
-suite "specs, with the JIT compiler off" luajit -joff $busted -o TAP tests/api tests/physics
-for game in tests/kit games/*; do
-    [ ! -d "$game/tests" ] || suite "tumble test $game" "$build/tumble" test "$game" -- -o TAP
-done
-# These write levels beside themselves.
-editor_specs() { rm -rf "$build/editor" && cp -r tests/editor "$build/editor" && "$@" test "$build/editor" -- -o TAP; }
-suite "the editor's specs" editor_specs "$build/tumble"
-suite "the pinned hash, unoptimised" "$build/O0/unit" hash
-suite "the pinned hash, from Clang at -O3" "$build/clang/unit" hash
+# suite TITLE COMMAND... starts when a core is free, so the longest should come first.
+suites=0
+suite() {
+    while [ "$(jobs -pr | wc -l)" -ge "$(nproc)" ]; do wait -n; done
+    suites=$((suites + 1))
+    judge "$logs/$suites" "$@" &
+}
+
+# editor_specs NAME PROGRAM...: these write levels beside themselves, so they run in a copy.
+editor_specs() {
+    local copy=$logs/editor-$1
+    shift
+    cp -r tests/editor "$copy" && "$@" test "$copy" -- -o TAP
+}
 
 # The sanitizers of older compilers cannot start under newer kernels' address randomisation.
-fixed_addresses="setarch $(uname -m) -R"
-$fixed_addresses true 2>/dev/null || fixed_addresses=""
-suite "threads, under ThreadSanitizer" $fixed_addresses "$build/thread/unit" threads
-suite "C unit tests, under ASan and UBSan" $fixed_addresses "$build/address/unit"
-export TUMBLE_BINARY="$build/address/tumble"
-suite "specs, in the host under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" $busted --headless --steps 0 -- \
-    -o TAP --exclude-tags=slow,window tests/api tests/physics tests/host
-suite "tumble test tests/kit, under ASan and UBSan" $fixed_addresses "$TUMBLE_BINARY" test tests/kit -- -o TAP
-suite "the editor's specs, under ASan and UBSan" editor_specs $fixed_addresses "$TUMBLE_BINARY"
-export TUMBLE_BINARY="$build/address/faulty"
-suite "the API's fuzzer, and failed allocations, under ASan and UBSan" luajit tests/surface/campaign.lua 30000 5
+fixed_addresses=(setarch "$(uname -m)" -R)
+"${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+sanitized=("${fixed_addresses[@]}" env TUMBLE_BINARY="$build/address/tumble" "$build/address/tumble")
 
+busted=tests/support/run_specs.lua
+suite "the program's specs, under ASan and UBSan" "${sanitized[@]}" $busted --headless --steps 0 -- \
+    -o TAP --exclude-tags=slow,window tests/host
+suite "the program's specs" luajit $busted -o TAP tests/host
+suite "the API's fuzzer, and failed allocations, under ASan and UBSan" \
+    env TUMBLE_BINARY="$build/address/faulty" luajit tests/surface/campaign.lua 30000 5
+suite "the API's specs, in the host under ASan and UBSan" "${sanitized[@]}" $busted --headless --steps 0 -- \
+    -o TAP --exclude-tags=slow,window tests/api tests/physics
+suite "the editor's specs, under ASan and UBSan" editor_specs address "${sanitized[@]}"
+suite "tumble test tests/kit, under ASan and UBSan" "${sanitized[@]}" test tests/kit -- -o TAP
+suite "the API's specs, with tumble.so in plain LuaJIT" luajit $busted -o TAP tests/api tests/physics
+suite "the API's specs, with the JIT compiler off" luajit -joff $busted -o TAP tests/api tests/physics
+suite "the editor's specs" editor_specs plain "$build/tumble"
+for game in tests/kit games/*; do
+    suite "tumble test $game" "$build/tumble" test "$game" -- -o TAP
+done
+suite "threads, under ThreadSanitizer" "${fixed_addresses[@]}" "$build/thread/unit" threads
+suite "C unit tests, under ASan and UBSan" "${fixed_addresses[@]}" "$build/address/unit"
+suite "C unit tests" "$build/unit"
+suite "the pinned hash, unoptimised" "$build/O0/unit" hash
+suite "the pinned hash, from Clang at -O3" "$build/clang/unit" hash
+wait
+
+passed=0 failed=0
+for index in $(seq $suites); do
+    read -r good bad <"$logs/$index.count" || { good=0 bad=1; }
+    passed=$((passed + good)) failed=$((failed + bad))
+done
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]

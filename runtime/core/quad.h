@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #if defined(__SSE2__)
-#include <immintrin.h>
+#include <xmmintrin.h>
 #endif
 
 typedef float tb_quad __attribute__((vector_size(16), aligned(4), may_alias));

@@ -7,6 +7,10 @@
 
 #include "physics/sim/kernels.h"
 
+#if LANES == 8
+#include <immintrin.h>
+#endif
+
 #define KERNEL_INLINE static inline __attribute__((always_inline))
 
 typedef float wide __attribute__((vector_size(4 * LANES), aligned(4)));
