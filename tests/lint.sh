@@ -31,7 +31,9 @@ forbid 'physics/sim/' runtime/physics/shape
 
 luacheck --quiet . || fail "luacheck"
 
-echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
+# The analyser's default budget for a function is three times this, and takes minutes more.
+budget="-Xclang -analyzer-config -Xclang max-nodes=75000"
+echo "$c_files" | grep '\.c$' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" $budget 2>&1 |
     grep -vE '^[0-9]+ warnings? generated' && fail "clang-tidy"
 
 if ! command -v lua-language-server >/dev/null; then
