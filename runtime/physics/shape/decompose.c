@@ -13,6 +13,7 @@ typedef struct half_edge {
     int from; /* A place in `points`; NONE once dissolved or written out. */
     int next, previous, twin;
     bool queued;
+    bool is_no_ear; /* The corner at its start has been tried, and has the same neighbours still. */
 } half_edge;
 
 /* Half-edges [0, count) are the outline's; diagonals follow in pairs. */
@@ -58,6 +59,7 @@ static int clip_ear(mesh *m, int edge) {
     m->edges[outer] = (half_edge){.from = m->edges[before].from, .twin = inner};
     chain(m, m->edges[before].previous, outer);
     chain(m, outer, after);
+    m->edges[after].is_no_ear = false;
     close_triangle(m, before, edge, inner);
     return outer;
 }
@@ -71,7 +73,10 @@ static bool triangulate(mesh *m) {
             m->list[reflex_count++] = i;
     }
     for (int left = m->count, edge = 0, misses = 0; left > 3; edge = m->edges[edge].next) {
-        if (is_ear(m, edge, reflex_count)) {
+        /* A spiral has ears only at its ends, so each round passes all its other corners. */
+        half_edge *corner = &m->edges[edge];
+        corner->is_no_ear = corner->is_no_ear || !is_ear(m, edge, reflex_count);
+        if (!corner->is_no_ear) {
             /* Passing over the next corner clips in rounds instead of one long fan. */
             edge = m->edges[clip_ear(m, edge)].next;
             left--;
