@@ -33,18 +33,21 @@ static void activate_own(tb_object *object, void *unused) {
     tb_constraint_publish((tb_constraint *)object);
 }
 
-static void activate_waiting(tb_object *object, void *unused) {
-    (void)unused;
-    if (object->type != TB_BODY) return;
-    for (int i = 0; i < ((tb_body *)object)->parts.count; i++) {
-        for (tb_grip *grip = ((tb_body *)object)->parts.items[i]->grips, *next; grip; grip = next) {
+void tb_engine_activate_waiting(tb_body *body) {
+    for (int i = 0; i < body->parts.count; i++) {
+        for (tb_grip *grip = body->parts.items[i]->grips, *next; grip; grip = next) {
             next = grip->next;
-            if (grip->constraint->object.engine == object->engine)
+            if (grip->constraint->object.engine == body->object.engine)
                 tb_constraint_follow_parts(grip->constraint);
         }
     }
-    TB_EACH_GRIP (grip, (tb_body *)object)
+    TB_EACH_GRIP (grip, body)
         if (!grip->constraint->state.slot) tb_constraint_publish(grip->constraint);
+}
+
+static void activate_waiting(tb_object *object, void *unused) {
+    (void)unused;
+    if (object->type == TB_BODY) tb_engine_activate_waiting((tb_body *)object);
 }
 
 static void doze(tb_object *object, void *unused) {

@@ -47,6 +47,8 @@ uint64_t tb_engine_hash(tb_engine *engine);
 bool tb_engine_make_room(tb_engine *engine, tb_object *top);
 void tb_engine_admit(tb_engine *engine, tb_object *top);
 void tb_engine_dismiss(tb_engine *engine, tb_object *top);
+/* Starts the constraints in its world that were dormant for want of this body, or of its parts. */
+void tb_engine_activate_waiting(tb_body *body);
 /* As dismissing, for when the simulation is about to be destroyed or overwritten. */
 void tb_engine_abandon(tb_object *object, void *unused);
 /* Works out afresh the settings that a level which has come or gone has a say in. */

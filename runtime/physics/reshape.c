@@ -178,6 +178,7 @@ bool tb_body_set_parts(tb_body *body, tb_body *const *parts, int count, tb_error
         body->state.density = united.mass / united.geometry->area;
         carry_out(&(plan){body, united.geometry, pose, united.mass, united.inertia});
         follow_centre(body, &before);
+        if (body->object.engine) tb_engine_activate_waiting(body);
     }
     tb_geometry_release(united.geometry);
     TB_RELEASE(leaves);

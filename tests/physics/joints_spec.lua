@@ -51,6 +51,16 @@ describe("a constraint", function()
     end
   end)
 
+  it("holds a body in the world that takes its own for a part", function()
+    local handle, whole = H.ball(0, 50, 5), H.ball(0, 0, 5)
+    local rod = Constraint.create({ pointA = { 0, 0 }, bodyB = handle })
+    local engine = H.engine({ rod, whole })
+    whole:setParts({ handle, H.box(0, 80) })
+    H.run(engine, 60)
+    assert.equal(whole, rod.bodyB)
+    H.near(50, handle.y, 0.1)
+  end)
+
   it("can be changed while it acts", function()
     local a, b = H.ball(0, 100, 5, { frictionAir = 0.2 }), H.ball(0, 300, 5, { frictionAir = 0.2, gravityScale = 0 })
     local rod = Constraint.create({ pointA = { 0, 0 }, bodyB = a })
