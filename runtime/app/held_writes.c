@@ -46,19 +46,24 @@ static bool write_file(const tb_reader *self, const char *path, const tb_text *b
     return ok || TB_NO_MEMORY(err);
 }
 
+/* A write would have made the folders above its file. */
 static tb_file_kind kind_of(const tb_reader *self, const char *path) {
-    return find(path) ? TB_FILE : held.inner.kind(self, path);
+    char tidy[TB_PATH_SIZE];
+    tb_file_kind kind = find(path) ? TB_FILE : held.inner.kind(self, path);
+    for (int i = 0; i < held.files.count && !kind; i++)
+        if (tb_path_join("", path, tidy) && tb_path_within(tidy, held.files.items[i].path->chars))
+            kind = TB_FOLDER;
+    return kind;
 }
 
 static void list_folder(const tb_reader *self, const char *folder, tb_name_visitor *visit,
                         void *context) {
-    char tidy[TB_PATH_SIZE], around[TB_PATH_SIZE];
+    char tidy[TB_PATH_SIZE], name[TB_PATH_SIZE];
     held.inner.list(self, folder, visit, context);
     if (!tb_path_join("", folder, tidy)) return;
     for (int i = 0; i < held.files.count; i++) {
-        const char *path = held.files.items[i].path->chars;
-        tb_path_folder(path, around);
-        if (strcmp(around, tidy) == 0) visit(tb_path_name(path), context);
+        const char *rest = tb_path_within(tidy, held.files.items[i].path->chars);
+        if (rest) visit(tb_path_first_name(rest, name), context);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/path.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -57,6 +58,17 @@ bool tb_path_has_any_extension(const char *path, const char *const *extensions) 
 }
 
 const char *tb_path_name(const char *path) { return path + last_name(path, strlen(path)); }
+
+const char *tb_path_first_name(const char *path, char out[TB_PATH_SIZE]) {
+    snprintf(out, TB_PATH_SIZE, "%.*s", (int)strcspn(path, "/"), path);
+    return out;
+}
+
+const char *tb_path_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    if (!length) return tb_path_escapes(path) ? NULL : path;
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
 
 bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]) {
     for (size_t length; *folder; folder += length, path += length) {

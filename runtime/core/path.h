@@ -14,6 +14,10 @@ void tb_path_folder(const char *path, char out[TB_PATH_SIZE]);
 bool tb_path_escapes(const char *path);
 /* All after the last slash. */
 const char *tb_path_name(const char *path);
+/* All before the first slash. Returns `out`. */
+const char *tb_path_first_name(const char *path, char out[TB_PATH_SIZE]);
+/* The rest of `path` if it is under `folder`, or else NULL. Both are from tb_path_join. */
+const char *tb_path_within(const char *folder, const char *path);
 /* The way from `folder` to `path`, which are both absolute and from tb_path_join. */
 bool tb_path_between(const char *folder, const char *path, char out[TB_PATH_SIZE]);
 /* Ignores letter case. `extension` includes the dot. */

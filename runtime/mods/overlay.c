@@ -56,14 +56,12 @@ static void list_folder(const tb_reader *reader, const char *folder, tb_name_vis
     char tidy[TB_PATH_SIZE], name[TB_PATH_SIZE];
     mods->game.list(&mods->game, folder, visit, context);
     if (!tb_path_join("", folder, tidy)) return;
-    size_t length = strlen(tidy);
     for (int i = 0; i < mods->active.count; i++) {
         TB_EACH_PATH (path, &mods->active.items[i]->files) {
-            if (length && (strncmp(path, tidy, length) != 0 || path[length] != '/')) continue;
-            const char *rest = path + length + (length > 0);
-            if (tb_path_has_extension(rest, TB_PATCH_ENDING) && !strchr(rest, '/')) continue;
-            snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "/"), rest);
-            visit(name, context);
+            const char *rest = tb_path_within(tidy, path);
+            if (!rest || (tb_path_has_extension(rest, TB_PATCH_ENDING) && !strchr(rest, '/')))
+                continue;
+            visit(tb_path_first_name(rest, name), context);
         }
     }
 }

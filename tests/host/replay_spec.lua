@@ -96,6 +96,7 @@ describe("a recording", function()
         io.open("scores.json", "w"):close()
         local files = tumble.files
         print(#tumble.Level.load("./my/level.json").bodies, files.exists("my/level.json"), files.list("my")[1])
+        print(files.exists("my"), table.concat(files.list(""), " "):find("%f[%w]my%f[%W]") ~= nil)
       end]]
     )
     local recorded = here:tumble(".", "--headless", "--steps", "2", "--record", "a.rec")
