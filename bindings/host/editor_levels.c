@@ -103,10 +103,25 @@ static int mod_of(lua_State *L) {
     return 1;
 }
 
+static tb_edition *check_edition(lua_State *L) {
+    tb_edition *edition = luaL_checkudata(L, 1, "tumble.edition");
+    luaL_argcheck(L, edition->entries.count, 1, "the edition is spent");
+    return edition;
+}
+
+/* Takes an edition. Gives x, y, the angle and the two scales that the game has given its level. */
+static int placement_of(lua_State *L) {
+    tb_placement p = tb_edition_placement(check_edition(L));
+    const double numbers[] = {p.pose.position.x, p.pose.position.y, p.pose.angle, p.scale.x,
+                              p.scale.y};
+    for (int i = 0; i < TB_COUNT_OF(numbers); i++) lua_pushnumber(L, numbers[i]);
+    return TB_COUNT_OF(numbers);
+}
+
 /* Takes an edition and a function. That gets each live object, its twin, whether it has an id, its
  * offset and its parent's place from 1, and may give another object to take its place. */
 static int recast(lua_State *L) {
-    tb_edition *edition = luaL_checkudata(L, 1, "tumble.edition");
+    tb_edition *edition = check_edition(L);
     luaL_checktype(L, 2, LUA_TFUNCTION);
     bool changed = false;
     for (int i = 0; i < edition->entries.count; i++, lua_settop(L, 2)) {
@@ -134,8 +149,12 @@ static int recast(lua_State *L) {
 }
 
 void tb_lua_open_editor_levels(lua_State *L) {
-    static const luaL_Reg functions[] = {{"setDraft", set_draft},   {"readSaved", read_saved},
-                                         {"writeFile", write_file}, {"modOf", mod_of},
-                                         {"recast", recast},        {0}};
+    static const luaL_Reg functions[] = {{"setDraft", set_draft},
+                                         {"readSaved", read_saved},
+                                         {"writeFile", write_file},
+                                         {"modOf", mod_of},
+                                         {"recast", recast},
+                                         {"placementOf", placement_of},
+                                         {0}};
     tb_lua_set_functions(L, "editor", functions);
 }

@@ -3,27 +3,69 @@
 #include "host/graphics/style.h"
 #include "host/host.h"
 #include "physics/composite.h"
+#include "physics/constraint.h"
 #include "physics/events.h"
 
 static bool is_open(const tb_outline *outline) {
     return outline->kind == TB_OUTLINE_LINE || outline->kind == TB_OUTLINE_PATH;
 }
 
-/* Takes a composite and two corners. Gives the bodies whose bounds meet that box, in order. */
+typedef enum kind { ANY, SENSOR, STATIC, KINEMATIC, DYNAMIC, ASLEEP, AWAKE } kind;
+
+static bool is_of_kind(const tb_body *body, kind wanted) {
+    const tb_body_settings *s = &body->state.settings;
+    if (wanted >= ASLEEP) return !s->is_static && tb_body_is_asleep(body) == (wanted == ASLEEP);
+    if (wanted == ANY) return true;
+    if (s->is_sensor || body->state.kind == TB_MARKER) return wanted == SENSOR;
+    return wanted == (s->is_static ? STATIC : s->is_kinematic ? KINEMATIC : DYNAMIC);
+}
+
+/* Takes a composite, two corners and maybe a kind. Gives the bodies whose bounds meet that box, in
+ * order. */
 static int bodies_in(lua_State *L) {
+    static const char *const kinds[] = {"any",     "sensor", "static", "kinematic",
+                                        "dynamic", "asleep", "awake",  NULL};
     const tb_objects *all =
         tb_composite_all(tb_lua_check_object(L, 1, "composite", TB_COMPOSITE), TB_BODY);
-    tb_vec min = tb_lua_check_pair(L, 2, "left", "top"),
-           max = tb_lua_check_pair(L, 4, "right", "bottom");
+    tb_bounds box = {tb_lua_check_pair(L, 2, "left", "top"),
+                     tb_lua_check_pair(L, 4, "right", "bottom")};
+    kind wanted = (kind)luaL_checkoption(L, 6, "any", kinds);
     tb_lua_ensure_memory(L, all);
-    lua_newtable(L);
-    for (int i = 0, count = 0; i < all->count; i++) {
-        tb_bounds b = tb_body_bounds((tb_body *)all->items[i]);
-        if (b.max.x < min.x || b.min.x > max.x || b.max.y < min.y || b.min.y > max.y) continue;
-        tb_lua_push(L, all->items[i]);
-        lua_rawseti(L, -2, ++count);
+    tb_objects found TB_SCOPED(tb_objects_release) = {0};
+    for (int i = 0; i < all->count; i++) {
+        const tb_body *body = (tb_body *)all->items[i];
+        if (!is_of_kind(body, wanted) || !tb_bounds_meet(tb_body_bounds(body), box)) continue;
+        tb_lua_ensure_memory(L, TB_PUSH(found, all->items[i]));
+        tb_retain(all->items[i]);
+    }
+    /* Pushing can run a finalizer, which may change the composite. */
+    lua_createtable(L, found.count, 0);
+    for (int i = 0; i < found.count; i++) {
+        tb_lua_push(L, found.items[i]);
+        lua_rawseti(L, -2, i + 1);
     }
     return 1;
+}
+
+static void take_in(tb_object *object, void *context) {
+    tb_bounds *bounds = context;
+    if (object->type == TB_BODY)
+        *bounds = tb_bounds_join(*bounds, tb_body_bounds((tb_body *)object));
+    for (int side = 0; side < 2 && object->type == TB_CONSTRAINT; side++)
+        *bounds = tb_bounds_join(
+            *bounds, tb_bounds_around(tb_constraint_end((tb_constraint *)object, side, 1), 0));
+}
+
+/* Takes a list of objects. Gives the bounds of the bodies and joints among them and in them, or
+ * nil. */
+static int bounds_of(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    tb_bounds bounds = TB_NO_BOUNDS;
+    for (int i = 1, count = (int)lua_objlen(L, 1); i <= count; i++, lua_settop(L, 1)) {
+        lua_rawgeti(L, 1, i);
+        tb_visit(tb_lua_check_any(L, lua_gettop(L)), take_in, &bounds);
+    }
+    return bounds.min.x <= bounds.max.x ? tb_lua_push_bounds(L, bounds) : 0;
 }
 
 static double distance_to_outline(const tb_outline *outline, tb_vec point) {
@@ -124,10 +166,8 @@ static int contacts(lua_State *L) {
 }
 
 void tb_lua_open_editor_shapes(lua_State *L) {
-    static const luaL_Reg functions[] = {{"bodiesIn", bodies_in},
-                                         {"distanceTo", distance_to},
-                                         {"drawOutlines", draw_outlines},
-                                         {"contacts", contacts},
-                                         {0}};
+    static const luaL_Reg functions[] = {
+        {"bodiesIn", bodies_in},         {"boundsOf", bounds_of}, {"distanceTo", distance_to},
+        {"drawOutlines", draw_outlines}, {"contacts", contacts},  {0}};
     tb_lua_set_functions(L, "editor", functions);
 }

@@ -242,9 +242,7 @@ static bool list_changes(const pairing *p, tb_changes *changes) {
     return ok;
 }
 
-/* Where the game has put the level. That cannot be told apart from a place that the file gives to
- * the root's own scenery. */
-static tb_placement placement_of(const tb_edition *e) {
+tb_placement tb_edition_placement(const tb_edition *e) {
     tb_placement own = e->twins->placement;
     bool has_own = !tb_same(own.pose.position, (tb_vec){0, 0}) || own.pose.angle != 0 ||
                    !tb_same(own.scale, (tb_vec){1, 1});
@@ -253,7 +251,8 @@ static tb_placement placement_of(const tb_edition *e) {
 
 bool tb_edition_compare(tb_edition *old, tb_edition *fresh, tb_changes *changes, tb_error *err) {
     pairing p = {{old, fresh}};
-    if (!tb_composite_place((tb_composite *)fresh->entries.items[0].live, placement_of(old), err))
+    if (!tb_composite_place((tb_composite *)fresh->entries.items[0].live, tb_edition_placement(old),
+                            err))
         return false;
     return (pair_all(&p) && list_changes(&p, changes)) || TB_NO_MEMORY(err);
 }
@@ -264,7 +263,7 @@ bool tb_edition_revise(const tb_edition *old, const tb_edition *fresh, const tb_
     const entry *after = &fresh->entries.items[change->entry],
                 *before = &old->entries.items[after->partner];
     return tb_object_revise(change->object, before->twin, after->twin, change->source,
-                            has_new_ends(&p, before, after), placement_of(old), err);
+                            has_new_ends(&p, before, after), tb_edition_placement(old), err);
 }
 
 void tb_changes_release(tb_changes *changes) {

@@ -36,6 +36,9 @@ tb_composite *tb_edition_load_next(tb_edition *out, const tb_edition *old, tb_le
                                    tb_ids *ids, tb_report *report);
 void tb_edition_release(tb_edition *edition);
 const tb_edition_entry *tb_edition_find(const tb_edition *edition, const tb_object *live);
+/* Where the game has put the level. That cannot be told apart from a place that the file gives to
+ * the root's own scenery. */
+tb_placement tb_edition_placement(const tb_edition *edition);
 
 /* What the caller must do to the tree, since scripts listen to that. They come in a fit order. */
 typedef enum tb_change_kind {

@@ -37,7 +37,9 @@
 ---@field writeFile fun(path: string, bytes: string): boolean, string? Atomically, in the game's folder.
 ---@field modOf fun(path: string): string? The name of the mod that the file is taken from.
 ---@field recast fun(edition: userdata, cast: fun(live: any, twin: any, hasId: boolean, offset: integer, parent: integer): any)
----@field bodiesIn fun(composite: tumble.Composite, left: number, top: number, right: number, bottom: number): tumble.Body[]
+---@field placementOf fun(edition: userdata): number, number, number, number, number Its level's x, y, angle and scales.
+---@field bodiesIn fun(composite: tumble.Composite, left: number, top: number, right: number, bottom: number, kind?: tumble.BodyKind): tumble.Body[]
+---@field boundsOf fun(objects: any[]): tumble.Bounds? Of the bodies and joints among them and in them.
 ---@field distanceTo fun(body: tumble.Body, x: number, y: number): number
 ---@field drawOutlines fun(bodies: tumble.Body[], fill: string, stroke: string, width: number)
 ---@field contacts fun(composite: tumble.Composite): number[] Four for each: the point and the normal.

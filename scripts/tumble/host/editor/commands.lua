@@ -3,6 +3,8 @@ local console = require("tumble.host.editor.console")
 local create = require("tumble.host.editor.actions.create")
 local duplicate = require("tumble.host.editor.actions.duplicate")
 local editing = require("tumble.host.editor.editing")
+local hierarchy = require("tumble.host.editor.hierarchy")
+local host = require("tumble.host.native")
 local loop = require("tumble.host.tools")
 local move = require("tumble.host.editor.actions.move")
 local notices = require("tumble.host.editor.ui.notices")
@@ -78,7 +80,7 @@ local function slowDown()
 end
 
 local function frame()
-  local bounds = selection.boundsOf(selection.list[1] and selection.list or { tumble.world })
+  local bounds = host.boundsOf(selection.list[1] and selection.list or { tumble.world })
   if bounds then view.frame(bounds) end
 end
 
@@ -115,7 +117,7 @@ define(
   "parent",
   "p",
   "Select the parent",
-  function() selection.set({ selection.list[1] and selection.parentOf(selection.list[1]) }) end
+  function() selection.set({ selection.list[1] and hierarchy.parentOf(selection.list[1]) }) end
 )
 define("find", "ctrl+f", "Find", function()
   commands.hasPanels = true

@@ -74,7 +74,7 @@ end
 local function angleOf(object)
   if object.type == "body" then return object.angle end
   local definition = definitions.of(object)
-  return definition and definition.site.prefab and (definition:number("angle") or 0) * select(2, definition:scale())
+  return definition and definition.site.prefab and (definition:number("angle") or 0) * definition:frame().sense
 end
 
 local ANGLE = { name = "angle", kind = "number", step = 1, unit = "°", applies = angleOf }
@@ -204,11 +204,11 @@ end
 
 ---A limit is an angle for a hinge, and otherwise a length.
 local function limit(joint, value, definition)
-  return joint.kind == "hinge" and value or definitions.round(value / definition:scale())
+  return joint.kind == "hinge" and value or definitions.round(value / definition:frame():scale())
 end
 
 local function spin(joint, value, definition)
-  return joint.kind == "slider" and value or value * select(2, definition:scale())
+  return joint.kind == "slider" and value or value * definition:frame().sense
 end
 
 ---@type tumble.Section[]

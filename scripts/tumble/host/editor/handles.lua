@@ -1,6 +1,7 @@
 -- The handles on the selection: to turn it, to size a body, and to move the ends of a joint.
 local editing = require("tumble.host.editor.editing")
 local history = require("tumble.host.editor.history")
+local host = require("tumble.host.native")
 local joints = require("tumble.host.editor.actions.joints")
 local move = require("tumble.host.editor.actions.move")
 local pointer = require("tumble.host.editor.ui.pointer")
@@ -18,7 +19,7 @@ local handles = {
   readout = nil,
 }
 
-local GRID, STALK, SMALLEST = 10, 26, 22
+local GRID, STALK, SMALLEST, CROWD = 10, 26, 22, 200
 
 ---To whole pixels, or tenths when zoomed far in; with Ctrl, to the grid.
 ---@param length number
@@ -28,23 +29,27 @@ function handles.snap(length)
   return tonumber(("%.1f"):format(math.floor(length * per + 0.5) / per)) or 0
 end
 
----Handlers that make one edit, afresh at each motion.
+---Handlers that make one edit, afresh at each motion. A crowd is only sketched until the drag ends.
 ---@param label string
----@param make fun(from: tumble.Vector, to: tumble.Vector): string? Gives the readout.
+---@param make fun(from: tumble.Vector, to: tumble.Vector, moveBy: fun(objects: any[], by: tumble.Shift)): string? Gives the readout.
 ---@return tumble.Handlers
 function handles.gesture(label, make)
-  local from
+  local from, isSketched
+  local function attempt(moveBy)
+    if not history.open then return end
+    editing.attempt(function() handles.readout = make(from, view.toWorld(pointer.x, pointer.y), moveBy) end)
+  end
   return {
     press = function()
       from = view.toWorld(pointer.x, pointer.y)
       editing.begin(label)
     end,
     drag = function()
-      if history.open then
-        editing.attempt(function() handles.readout = make(from, view.toWorld(pointer.x, pointer.y)) end)
-      end
+      isSketched = #selection.flatten() > CROWD
+      attempt(isSketched and move.sketch or move.by)
     end,
     release = function()
+      if isSketched then attempt(move.by) end
       handles.readout = nil
       editing.finish()
     end,
@@ -65,7 +70,7 @@ end
 
 ---@param objects any[]
 local function drawTurner(objects)
-  local pivot, bounds, only = move.pivotOf(objects), selection.boundsOf(objects), not objects[2] and objects[1]
+  local pivot, bounds, only = move.pivotOf(objects), host.boundsOf(objects), not objects[2] and objects[1]
   if not (pivot and bounds) then return end
   local angle, reach = 0, pivot.y - bounds.min.y
   if only and only.type == "body" then
@@ -78,12 +83,12 @@ local function drawTurner(objects)
   local middleX, middleY = view.toWindow(pivot)
   graphics.line(footX, footY, x, y, { stroke = theme.select })
   graphics.circle(middleX, middleY, 2.5, { fill = theme.select, stroke = "#00000080" })
-  local on = handles.gesture("Rotate", function(from, to)
+  local on = handles.gesture("Rotate", function(from, to, moveBy)
     local turn = math.deg(Vector.angle(pivot, to) - Vector.angle(pivot, from))
     local isStepped, start = pointer.holds("shift") or pointer.holds("ctrl"), math.deg(angle)
     turn = (turn + 180) % 360 - 180
     turn = isStepped and math.floor((start + turn) / 15 + 0.5) * 15 - start or math.floor(turn + 0.5)
-    move.by(objects, { angle = math.rad(turn), pivot = pivot })
+    moveBy(objects, { angle = math.rad(turn), pivot = pivot })
     return theme.number(start + turn) .. "°"
   end)
   on.tip = "Rotate; Shift goes by 15°"
@@ -114,18 +119,11 @@ end
 local function drawEnd(joint, side)
   local x, y = view.toWindow(side == "A" and joint:pointAWorld() or joint:pointBWorld())
   local only = joints.spans(joint) and side or nil
-  knob(
-    side,
-    x,
-    y,
-    true,
-    handles.gesture(
-      "Move joint",
-      function(from, to)
-        move.by({ joint }, { x = handles.snap(to.x - from.x), y = handles.snap(to.y - from.y), side = only })
-      end
-    )
-  )
+  local on = handles.gesture("Move joint", function(from, to)
+    local dx, dy = handles.snap(to.x - from.x), handles.snap(to.y - from.y)
+    move.by({ joint }, { x = dx, y = dy, side = only })
+  end)
+  knob(side, x, y, true, on)
 end
 
 function handles.draw()

@@ -1,5 +1,6 @@
 -- What is drawn over the world: shapes, contacts, joints, sleep, and the selection.
 local documents = require("tumble.host.editor.level.documents")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local host = require("tumble.host.native")
 local selection = require("tumble.host.editor.selection")
 local theme = require("tumble.host.editor.ui.theme")
@@ -22,10 +23,12 @@ local COLORS = {
   awake = "#ff9d4d",
   contact = "#ff4d5e",
 }
+---@alias tumble.BodyKind "static"|"kinematic"|"dynamic"|"sensor"|"asleep"|"awake"
 local SHAPE_KINDS, SLEEP_KINDS = { "static", "kinematic", "dynamic", "sensor" }, { "asleep", "awake" }
 local CLEAR, SHADE = "#00000000", "#00000070"
 -- With more than this many, each is drawn more simply.
 local MANY = 400
+local MOST_HOMES = 24
 
 ---@param joint tumble.Constraint
 ---@param color string
@@ -42,27 +45,35 @@ local function drawJoint(joint, color, isPlain)
   graphics.circle(toX, toY, 3, dot)
 end
 
----@param objects any[]
 ---@param color string
-function overlays.outline(objects, color)
-  local bodies, scale = selection.bodiesOf(objects), view.scale()
+---@param bodies tumble.Body[]
+---@param joints tumble.Constraint[]
+local function outline(color, bodies, joints)
+  local scale = view.scale()
   view.inWorld(function()
     if #bodies <= MANY then host.drawOutlines(bodies, CLEAR, SHADE, 3.5 / scale) end
     host.drawOutlines(bodies, #bodies <= MANY and color .. "20" or CLEAR, color, 1.5 / scale)
   end)
-  for _, object in ipairs(objects) do
-    if object.type == "constraint" then drawJoint(object, color) end
+  for _, joint in ipairs(joints) do
+    drawJoint(joint, color)
   end
 end
 
+---@param object any Or nil.
+---@param color string
+function overlays.highlight(object, color) outline(color, hierarchy.flatten({ object })) end
+
 ---Where the text has a body that has since moved.
 ---@param body tumble.Body
-local function drawHome(body)
+---@param isTied boolean A line leads there.
+local function drawHome(body, isTied)
   local home = (documents.roleOf(body) or {}).home
   if not home or (math.abs(home.x - body.x) + math.abs(home.y - body.y)) * view.scale() < 4 then return end
   view.inWorld(function()
     local x, y, angle = body:getDrawPose()
-    graphics.line(home.x, home.y, x, y, { stroke = theme.select .. "60", lineWidth = 1 / view.scale() })
+    if isTied then
+      graphics.line(home.x, home.y, x, y, { stroke = theme.select .. "60", lineWidth = 1 / view.scale() })
+    end
     graphics.push(home.x, home.y, home.angle - angle)
     graphics.translate(-x, -y)
     host.drawOutlines({ body }, theme.select .. "18", theme.select .. "90", 1 / view.scale())
@@ -71,12 +82,11 @@ local function drawHome(body)
 end
 
 function overlays.drawSelection()
-  local objects = selection.roots()
-  local bodies = selection.bodiesOf(objects)
-  for _, body in ipairs(#bodies <= 12 and bodies or {}) do
-    drawHome(body)
+  local bodies, joints = selection.flatten()
+  for i, body in ipairs(#bodies <= MOST_HOMES and bodies or {}) do
+    drawHome(body, i == 1)
   end
-  overlays.outline(objects, theme.select)
+  outline(theme.select, bodies, joints)
 end
 
 ---@param bounds tumble.Bounds
@@ -94,36 +104,17 @@ local function drawGrid(bounds)
   end
 end
 
----@param body tumble.Body
----@return string
-local function shapeKind(body)
-  return (body.isSensor or body.shape == "marker") and "sensor"
-    or body.isStatic and "static"
-    or body.isKinematic and "kinematic"
-    or "dynamic"
-end
-
----@param body tumble.Body
----@return string?
-local function sleepKind(body) return not body.isStatic and (body.isSleeping and "asleep" or "awake") or nil end
-
----@param bodies tumble.Body[]
----@param kinds string[]
----@param kindOf fun(body: tumble.Body): string?
----@param alpha string Of the fill.
+---@param bounds tumble.Bounds
+---@param kinds tumble.BodyKind[]
+---@param isFilled boolean
 ---@param legend table[] Gains a line for each kind.
-local function drawKinds(bodies, kinds, kindOf, alpha, legend)
-  local groups = {}
+local function drawKinds(bounds, kinds, isFilled, legend)
   for _, kind in ipairs(kinds) do
-    groups[kind] = {}
-  end
-  for _, body in ipairs(bodies) do
-    local group = groups[kindOf(body) or false]
-    if group then group[#group + 1] = body end
-  end
-  for _, kind in ipairs(kinds) do
-    host.drawOutlines(groups[kind], COLORS[kind] .. alpha, COLORS[kind], 1.2 / view.scale())
-    if groups[kind][1] then legend[#legend + 1] = { COLORS[kind], theme.count(#groups[kind], kind, kind) } end
+    local bodies, color =
+      host.bodiesIn(tumble.world, bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y, kind), COLORS[kind]
+    local fill = isFilled and color .. "90" or #bodies > MANY and CLEAR or color .. "30"
+    host.drawOutlines(bodies, fill, color, isFilled and #bodies > MANY and 0 or 1.2 / view.scale())
+    if bodies[1] then legend[#legend + 1] = { color, theme.count(#bodies, kind, kind) } end
   end
 end
 
@@ -164,11 +155,8 @@ function overlays.draw()
   view.inWorld(function()
     if shown.plain then graphics.drawWorld() end
     if shown.grid then drawGrid(bounds) end
-    local bodies = (shown.shapes or shown.sleep)
-        and host.bodiesIn(tumble.world, bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y)
-      or {}
-    if shown.sleep then drawKinds(bodies, SLEEP_KINDS, sleepKind, "90", legend) end
-    if shown.shapes then drawKinds(bodies, SHAPE_KINDS, shapeKind, #bodies > MANY and "00" or "30", legend) end
+    if shown.sleep then drawKinds(bounds, SLEEP_KINDS, true, legend) end
+    if shown.shapes then drawKinds(bounds, SHAPE_KINDS, false, legend) end
     if shown.contacts then drawContacts(bounds, legend) end
   end)
   local joints = shown.joints and tumble.world:allConstraints() or {}

@@ -1,5 +1,6 @@
 -- What is under the pointer.
 local definitions = require("tumble.host.editor.level.definitions")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local host = require("tumble.host.native")
 local selection = require("tumble.host.editor.selection")
 local tumble = require("tumble.native").tumble
@@ -74,13 +75,13 @@ end
 ---@return any
 function picking.wholeOf(object, goesIn)
   local entered, first = {}, selection.list[1]
-  local above = first and (goesIn and first or selection.parentOf(first))
+  local above = first and (goesIn and first or hierarchy.parentOf(first))
   while above do
-    entered[above], above = true, selection.parentOf(above)
+    entered[above], above = true, hierarchy.parentOf(above)
   end
-  above = selection.parentOf(object)
+  above = hierarchy.parentOf(object)
   while above and not entered[above] do
-    object, above = picking.isInstance(above) and above or object, selection.parentOf(above)
+    object, above = picking.isInstance(above) and above or object, hierarchy.parentOf(above)
   end
   return object
 end

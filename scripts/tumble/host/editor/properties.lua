@@ -3,6 +3,7 @@ local clamp = require("tumble.common").clamp
 local definitions = require("tumble.host.editor.level.definitions")
 local editing = require("tumble.host.editor.editing")
 local fields = require("tumble.host.editor.fields")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
 local icon = require("tumble.host.editor.ui.icons")
 local notices = require("tumble.host.editor.ui.notices")
@@ -211,7 +212,7 @@ local function drawHead(box)
   icon(name, box.x + 19, y, color)
   local right = box.x + box.width - 12
   right = right - theme.text(objects[2] and "" or kind, right, y, theme.faint, { align = "right", size = 11 })
-  local title = objects[2] and theme.count(#objects, "object", "objects") or selection.nameOf(first or tumble.world)
+  local title = objects[2] and theme.count(#objects, "object", "objects") or hierarchy.nameOf(first or tumble.world)
   theme.text(title, box.x + 33, y, theme.ink, { size = 13, bold = true, width = right - box.x - 40 })
   if not first then return y + 18 end
   local source, isSaved = describeSource(first)

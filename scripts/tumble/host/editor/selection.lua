@@ -1,6 +1,5 @@
--- What is selected, and the shape of the world's tree around it.
-local documents = require("tumble.host.editor.level.documents")
-local levels = require("tumble.host.level_reload")
+-- What is selected.
+local hierarchy = require("tumble.host.editor.hierarchy")
 local tumble = require("tumble.native").tumble
 
 local selection = {
@@ -11,28 +10,15 @@ local selection = {
   has = {},
 }
 
----@param object any
----@return tumble.Composite?
-function selection.parentOf(object)
-  if object.type == "composite" then return object.parent end
-  return object.composite
-end
-
----@param object any
----@return string
-function selection.nameOf(object)
-  local id, label, path = object.id, object.label, levels.pathOf(object)
-  if path then return path:match("[^/]*$") end
-  if object == tumble.world then return "World" end
-  if type(id) == "string" then return id:match("[^/]+$") or id end
-  return label ~= "" and label or tostring(id)
-end
+---What has been worked out from the list, and the version of the world that it holds for.
+---@type { version: integer?, roots: any[]?, bodies: tumble.Body[]?, joints: tumble.Constraint[]? }
+local known = {}
 
 ---@param list any[]
 function selection.set(list)
-  selection.list, selection.has = {}, {}
+  selection.list, selection.has, known = {}, {}, { version = hierarchy.version() }
   for _, object in ipairs(list) do
-    if not selection.has[object] and object ~= tumble.world and documents.isInWorld(object) then
+    if not selection.has[object] and object ~= tumble.world and hierarchy.isInWorld(object) then
       selection.list[#selection.list + 1], selection.has[object] = object, true
     end
   end
@@ -50,8 +36,10 @@ end
 
 ---Drops what has left the world.
 function selection.prune()
+  if known.version == hierarchy.version() then return end
+  known = { version = hierarchy.version() }
   for _, object in ipairs(selection.list) do
-    if not documents.isInWorld(object) then return selection.set(selection.list) end
+    if not hierarchy.isInWorld(object) then return selection.set(selection.list) end
   end
 end
 
@@ -59,45 +47,28 @@ end
 ---@return boolean isCovered It is selected, or is in a composite that is.
 function selection.covers(object)
   while object and not selection.has[object] do
-    object = selection.parentOf(object)
+    object = hierarchy.parentOf(object)
   end
   return object ~= nil
 end
 
----@return any[] objects Those that are not in a selected composite.
+---@return any[] objects Those that are not in a selected composite. The list is shared.
 function selection.roots()
-  local roots = {}
+  selection.prune()
+  if known.roots then return known.roots end
+  known.roots = {}
   for _, object in ipairs(selection.list) do
-    if not selection.covers(selection.parentOf(object)) then roots[#roots + 1] = object end
+    if not selection.covers(hierarchy.parentOf(object)) then table.insert(known.roots, object) end
   end
-  return roots
+  known.bodies, known.joints = hierarchy.flatten(known.roots)
+  return known.roots
 end
 
----@param objects any[]
----@return tumble.Body[] bodies Among them and in them.
-function selection.bodiesOf(objects)
-  local bodies = {}
-  for _, object in ipairs(objects) do
-    local found = object.type == "composite" and object:allBodies() or { object.type == "body" and object or nil }
-    table.move(found, 1, #found, #bodies + 1, bodies)
-  end
-  return bodies
-end
-
----@param objects any[]
----@return tumble.Bounds? bounds Nil if they have no extent.
-function selection.boundsOf(objects)
-  local corners = {}
-  for _, object in ipairs(objects) do
-    local count = #corners
-    if object.type == "constraint" then
-      corners[count + 1], corners[count + 2] = object:pointAWorld(), object:pointBWorld()
-    elseif object.type == "body" or object:allBodies()[1] then
-      local bounds = object.type == "body" and object.bounds or object:bounds()
-      corners[count + 1], corners[count + 2] = bounds.min, bounds.max
-    end
-  end
-  return corners[1] and tumble.Bounds.create(corners)
+---@return tumble.Body[] bodies Those that are selected or covered. Both lists are shared.
+---@return tumble.Constraint[] joints Among the roots.
+function selection.flatten()
+  selection.roots()
+  return known.bodies, known.joints
 end
 
 return selection

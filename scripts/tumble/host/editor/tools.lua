@@ -28,7 +28,7 @@ local tools = {
 ---@field draw? fun()
 
 local ZOOM_A_NOTCH, CENTRE_REACH = 1.2, 8
-local SPANS = { distance = true, spring = true, rope = true }
+local SPANS = create.SPANS
 
 ---@type tumble.Gesture?
 local gesture
@@ -92,7 +92,7 @@ local function selectAndMove(clicks)
   end
   if clicks > 1 or not selection.covers(object) then selection.set({ object }) end
   local objects = selection.roots()
-  local moving = handles.gesture("Move", function(from, to)
+  local moving = handles.gesture("Move", function(from, to, moveBy)
     local x, y = to.x - from.x, to.y - from.y
     local origin = pointer.holds("ctrl") and move.pivotOf(objects) or { x = 0, y = 0 }
     local isAcross = math.abs(x) >= math.abs(y)
@@ -100,7 +100,7 @@ local function selectAndMove(clicks)
     if pointer.holds("shift") then
       x, y = isAcross and x or 0, isAcross and 0 or y
     end
-    move.by(objects, { x = x, y = y })
+    moveBy(objects, { x = x, y = y })
     return ("%s, %s"):format(theme.number(x), theme.number(y))
   end)
   function moving.click()
@@ -173,7 +173,7 @@ local function drawJoint()
     draw = function()
       local x, y = view.toWindow(from)
       local toX, toY = view.toWindow((grip()))
-      overlays.outline({ under[1] }, theme.joint)
+      overlays.highlight(under[1], theme.joint)
       graphics.line(x, y, toX, toY, { stroke = theme.joint, lineWidth = 2 })
       graphics.circle(x, y, 4, theme.joint)
     end,
@@ -221,10 +221,10 @@ function tools.draw()
   if isHot and tools.current == "joint" then
     local point, bodies = grip()
     local x, y = view.toWindow(point)
-    overlays.outline({ bodies[1] }, theme.joint)
+    overlays.highlight(bodies[1], theme.joint)
     graphics.circle(x, y, 4, { fill = "#ffffff", stroke = theme.joint, lineWidth = 2 })
   elseif isHot and not isHeld and tools.current == "select" then
-    overlays.outline({ target() }, theme.accent)
+    overlays.highlight(target(), theme.accent)
   end
   overlays.drawSelection()
   if tools.current == "select" then handles.draw() end

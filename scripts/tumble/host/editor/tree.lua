@@ -1,5 +1,7 @@
 -- The world's composites and their members. Rows are listed only when the world or the folding changes,
 -- and only those in sight are drawn.
+local hierarchy = require("tumble.host.editor.hierarchy")
+local host = require("tumble.host.native")
 local icon = require("tumble.host.editor.ui.icons")
 local picking = require("tumble.host.editor.picking")
 local pointer = require("tumble.host.editor.ui.pointer")
@@ -24,8 +26,9 @@ local ICONS = { rectangle = "rectangle", circle = "circle", capsule = "circle", 
 local unfolded = setmetatable({}, { __mode = "k" })
 ---@type integer[]
 local depths = {}
----The world's lists when the rows were made: each is a new table once anything is added or removed.
-local seen = {}
+---The version of the world that the rows are of.
+---@type integer?
+local listed
 ---The selection that was last brought into sight, and the row that a range starts from.
 local revealed, anchor = nil, nil
 
@@ -77,18 +80,16 @@ local function list(composite, depth, wanted)
 end
 
 local function refresh()
-  local world = tumble.world
-  local bodies, joints, composites = world:allBodies(), world:allConstraints(), world:allComposites()
-  if seen[1] == bodies and seen[2] == joints and seen[3] == composites then return end
-  seen, tree.rows = { bodies, joints, composites }, {}
-  list(world, 0, tree.filter ~= "" and tree.filter:lower() or nil)
+  if listed == hierarchy.version() then return end
+  listed, tree.rows = hierarchy.version(), {}
+  list(tumble.world, 0, tree.filter ~= "" and tree.filter:lower() or nil)
 end
 
 ---@param composite tumble.Composite
 ---@param isUnfolded boolean
 ---@param isDeep? boolean
 function tree.fold(composite, isUnfolded, isDeep)
-  unfolded[composite], seen = isUnfolded, {}
+  unfolded[composite], listed = isUnfolded, nil
   for _, inner in ipairs(isDeep and composite:allComposites() or {}) do
     unfolded[inner] = isUnfolded
   end
@@ -101,7 +102,7 @@ local function rowOf(object) return tumble.Common.indexOf(tree.rows, object) end
 ---@param height number
 local function reveal(height)
   local object = selection.list[#selection.list]
-  local above = object and selection.parentOf(object)
+  local above = object and hierarchy.parentOf(object)
   while above and above ~= tumble.world do
     if not isOpen(above) then tree.fold(above, true) end
     above = above.parent
@@ -125,7 +126,7 @@ local function choose(object, clicks)
     selection.set({ object })
   end
   anchor, revealed = from and anchor or object, selection.list
-  local bounds = clicks > 1 and selection.boundsOf({ object })
+  local bounds = clicks > 1 and host.boundsOf({ object })
   if bounds then view.frame(bounds) end
 end
 
@@ -165,12 +166,12 @@ local function drawRow(row, box, y)
     )
   local isAsleep = object.type == "body" and not object.isStatic and object.isSleeping
   local ink = name == "prefab" and theme.prefab or isAsleep and theme.dim or theme.ink
-  theme.text(selection.nameOf(object), x + 28, middle, ink, { width = right - x - 34 })
+  theme.text(hierarchy.nameOf(object), x + 28, middle, ink, { width = right - x - 34 })
 end
 
 function tree.find()
   local function change(text)
-    tree.filter, tree.scroll.offset, seen = text, 0, {}
+    tree.filter, tree.scroll.offset, listed = text, 0, nil
   end
   local function key(name)
     if name == "escape" then change("") end

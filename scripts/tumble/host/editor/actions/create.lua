@@ -2,6 +2,7 @@
 local definitions = require("tumble.host.editor.level.definitions")
 local documents = require("tumble.host.editor.level.documents")
 local edits = require("tumble.host.editor.text.edits")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
 local joints = require("tumble.host.editor.actions.joints")
 local removeSites = require("tumble.host.editor.level.removal")
@@ -11,7 +12,12 @@ local tumble = require("tumble.native").tumble
 
 local Vector, round = tumble.Vector, definitions.round
 
-local create = {}
+local create = {
+  ---The kinds of joint whose ends are apart.
+  SPANS = { distance = true, spring = true, rope = true },
+}
+
+local JOINT_KEYS = { "id", "kind", "bodyA", "bodyB", "anchor", "pointA", "pointB", "axis", "frequency", "dampingRatio" }
 
 ---@param parent tumble.Composite
 ---@param object any
@@ -44,17 +50,18 @@ function create.body(shape, x, y, size, isStatic)
   create.attach(parent, body)
   selection.set({ body })
   if not holder then return end
-  local node = edits.make({
-    keys = { "id", "type", "x", "y", "width", "height", "radius", "options" },
-    id = id,
-    type = shape,
-    x = round(x),
-    y = round(y),
-    width = size.width,
-    height = size.height,
-    radius = size.radius,
-    options = isStatic and { keys = { "isStatic" }, isStatic = true } or nil,
-  })
+  local frame = holder:frame()
+  local ownX, ownY = frame:toOwn(x, y, true)
+  local angle = round(-frame.angle * frame.sense)
+  local entry = { keys = { "id", "type", "x", "y", "width", "height", "radius", "options" } }
+  entry.id, entry.type, entry.x, entry.y = id, shape, round(ownX), round(ownY)
+  for key, length in next, size do
+    entry[key] = round(length / frame:scale(key))
+  end
+  if isStatic or angle ~= 0 then
+    entry.options = { keys = { "angle", "isStatic" }, angle = angle ~= 0 and angle or nil, isStatic = isStatic or nil }
+  end
+  local node = edits.make(entry)
   holder:add("body", node)
   documents.enrol(body, holder.cast, node, { x = x, y = y, angle = 0 })
 end
@@ -88,9 +95,34 @@ local function atHome(body, point)
   return offset, Vector.add(home, offset)
 end
 
+---@param frame tumble.Frame
 ---@param v tumble.Vector
+---@param isPoint boolean
 ---@return number[]
-local function written(v) return { math.floor(v.x * 100 + 0.5) / 100, math.floor(v.y * 100 + 0.5) / 100 } end
+local function written(frame, v, isPoint)
+  local x, y = frame:toOwn(v.x, v.y, isPoint)
+  return { math.floor(x * 100 + 0.5) / 100, math.floor(y * 100 + 0.5) / 100 }
+end
+
+---@param joint tumble.Constraint That has just been made.
+---@param options table What it was made with.
+---@param frame tumble.Frame
+---@return table entry For `edits.make`.
+local function describeJoint(joint, options, frame)
+  local entry = { keys = JOINT_KEYS, id = options.id, kind = options.kind }
+  entry.frequency, entry.dampingRatio = options.frequency, options.dampingRatio
+  entry.anchor = options.anchor and written(frame, select(2, atHome(joint.bodyB, options.anchor)), true)
+  for side, point in next, options.anchor and {} or { A = joint:pointAWorld(), B = joint:pointBWorld() } do
+    local body = joint["body" .. side]
+    local offset = atHome(body, point)
+    if Vector.magnitude(offset) > 0.005 or not body then entry["point" .. side] = written(frame, offset, not body) end
+  end
+  if frame.angle ~= 0 and (joint.kind == "slider" or joint.kind == "wheel") then
+    local x, y = frame:toOwn(joint.axis.x, joint.axis.y)
+    entry.axis = { round(x), round(y) }
+  end
+  return entry
+end
 
 ---@param kind tumble.ConstraintKind|"spring"
 ---@param a tumble.Body? Nil is the world.
@@ -98,22 +130,14 @@ local function written(v) return { math.floor(v.x * 100 + 0.5) / 100, math.floor
 ---@param atA tumble.Vector In the world. Where the ends meet, it is not used.
 ---@param atB tumble.Vector
 function create.joint(kind, a, b, atA, atB)
-  local spans = kind == "distance" or kind == "rope" or kind == "spring"
   local options = { kind = kind, bodyA = a, bodyB = b }
-  local entry = { keys = { "id", "kind", "bodyA", "bodyB", "anchor", "pointA", "pointB", "frequency", "dampingRatio" } }
   if kind == "spring" then
     options.kind, options.frequency, options.dampingRatio = "distance", 2, 0.3
   end
-  entry.kind, entry.frequency, entry.dampingRatio = options.kind, options.frequency, options.dampingRatio
-  if spans then
+  if create.SPANS[kind] then
     options.pointA, options.pointB = a and Vector.sub(atA, a.position) or atA, Vector.sub(atB, b.position)
-    for side, offset in next, { A = atHome(a, atA), B = (atHome(b, atB)) } do
-      if Vector.magnitude(offset) > 0.005 or not options["body" .. side] then
-        entry["point" .. side] = written(offset)
-      end
-    end
   else
-    options.anchor, entry.anchor = atB, written(select(2, atHome(b, atB)))
+    options.anchor = atB
   end
 
   local ofB = definitions.toEdit(b)
@@ -121,15 +145,14 @@ function create.joint(kind, a, b, atA, atB)
   local level = ofA and ofB and ofA.cast == ofB.cast and ofB.cast.players.level
   if ofA and ofB and not level then history.open.unsaved = "Its bodies are in different levels" end
   local holder = level and definitions.of(level)
-  if holder then
-    entry.bodyA, entry.bodyB = a and nameOf(a), nameOf(b)
-    entry.id = holder:freshId(kind, nil)
-    options.id, options.label = entry.id, entry.id
-  end
+  options.id = holder and holder:freshId(kind, nil) or nil
+  options.label = options.id
   local joint = tumble.Constraint.create(options)
   create.attach(level or assert(b.composite), joint)
   selection.set({ joint })
   if not holder then return end
+  local entry = describeJoint(joint, options, holder:frame())
+  entry.bodyA, entry.bodyB = a and nameOf(a), nameOf(b)
   local node = edits.make(entry)
   holder:add("constraint", node)
   documents.enrol(joint, holder.cast, node)
@@ -145,9 +168,9 @@ function create.delete(objects)
       chosen[definition.cast] = chosen[definition.cast] or {}
       chosen[definition.cast][definition.site] = true
     end
-    gone[#gone + 1], parents[object] = object, selection.parentOf(object)
+    gone[#gone + 1], parents[object] = object, hierarchy.parentOf(object)
   end
-  for _, body in ipairs(selection.bodiesOf(objects)) do
+  for _, body in ipairs((hierarchy.flatten(objects))) do
     isGone[body] = true
   end
   for _, joint in ipairs(tumble.world:allConstraints()) do

@@ -5,6 +5,7 @@ local definitions = require("tumble.host.editor.level.definitions")
 local display = require("tumble.host.display")
 local documents = require("tumble.host.editor.level.documents")
 local edits = require("tumble.host.editor.text.edits")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
 local selection = require("tumble.host.editor.selection")
 local sites = require("tumble.host.editor.level.sites")
@@ -93,7 +94,7 @@ end
 ---@return any[] objects And after them, the joints that hold nothing else.
 local function withJoints(objects)
   local all, isCopied = table.move(objects, 1, #objects, 1, {}), {}
-  for _, body in ipairs(selection.bodiesOf(objects)) do
+  for _, body in ipairs((hierarchy.flatten(objects))) do
     isCopied[body] = true
   end
   for _, joint in ipairs(tumble.world:allConstraints()) do
@@ -145,14 +146,14 @@ return function()
     local key = role and copyKey(copying, role.key)
     local id = definition and definition.site.id and renamed(copying, object.type, definition.site.id)
     if role and key then documents.enrol(copy, role.cast, key, role.home) end
-    if id and copy.label == selection.nameOf(copy) then copy.label = id:match("[^/]*$") end
+    if id and copy.label == hierarchy.nameOf(copy) then copy.label = id:match("[^/]*$") end
     if id then copy.id = id end
   end
   for _, addition in ipairs(additions) do
     addition[1]:add(addition[2], addition[3])
   end
   for i, object in ipairs(objects) do
-    create.attach(assert(selection.parentOf(object)), copies[i])
+    create.attach(assert(hierarchy.parentOf(object)), copies[i])
   end
   selection.set(copies)
 end

@@ -81,7 +81,7 @@ end
 ---@param ends table<string, tumble.JointEnd>
 local function writeEnds(definition, joint, ends)
   local function point(v, isPoint)
-    local x, y = definition:toOwn(v.x, v.y, isPoint)
+    local x, y = definition:frame():toOwn(v.x, v.y, isPoint)
     return { definitions.round(x), definitions.round(y) }
   end
   local shifts = { A = sub(ends.A.to, ends.A.from), B = sub(ends.B.to, ends.B.from) }
@@ -91,10 +91,10 @@ local function writeEnds(definition, joint, ends)
     local own, other = ends[side], side == "A" and "B" or "A"
     local change = sub(own.is, own.was)
     if own.rule == "point" then
-      definition:shiftPoint({ "point" .. side }, definition:toOwn(change.x, change.y))
+      definition:shiftPoint({ "point" .. side }, definition:frame():toOwn(change.x, change.y))
     elseif own.rule == "anchor" and not anchored then
       anchored = shifts[side]
-      definition:shiftPoint({ "anchor" }, definition:toOwn(anchored.x, anchored.y))
+      definition:shiftPoint({ "anchor" }, definition:frame():toOwn(anchored.x, anchored.y))
     elseif not isZero(own.rule == "centre" and change or sub(shifts[side], anchored or shifts[other])) then
       if isTogether and not hasOwnPoint then return definition:set({ "anchor" }, point(own.to, true)) end
       definition:set({ "point" .. side }, point(own.is, not joint["body" .. side]))
@@ -147,11 +147,11 @@ function joints.follow(joint, motion, isMoving, how)
     if not definition or how == "covered" then return state end
     writeEnds(definition, joint, ends)
     if axisTurn ~= 0 and (joint.kind == "slider" or joint.kind == "wheel") then
-      local x, y = definition:toOwn(homeAxis.x, homeAxis.y)
+      local x, y = definition:frame():toOwn(homeAxis.x, homeAxis.y)
       definition:set({ "axis" }, { definitions.round(x), definitions.round(y) })
     end
     if isCarried and gives("referenceAngle") then
-      definition:shift({ "referenceAngle" }, twist * select(2, definition:scale()))
+      definition:shift({ "referenceAngle" }, twist * definition:frame().sense)
     end
     return state
   end

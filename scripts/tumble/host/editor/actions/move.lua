@@ -3,9 +3,10 @@
 local definitions = require("tumble.host.editor.level.definitions")
 local documents = require("tumble.host.editor.level.documents")
 local edits = require("tumble.host.editor.text.edits")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
+local host = require("tumble.host.native")
 local joints = require("tumble.host.editor.actions.joints")
-local selection = require("tumble.host.editor.selection")
 local tumble = require("tumble.native").tumble
 
 local Vector = tumble.Vector
@@ -22,10 +23,29 @@ local move = {}
 local Motion = {}
 Motion.__index = Motion
 
+---@alias tumble.Shift { x?: number, y?: number, angle?: number, pivot?: tumble.Vector, side?: "A"|"B" }
+
+---@param by tumble.Shift
+---@return tumble.Motion
+local function motionOf(by)
+  local pivot = by.pivot or { x = 0, y = 0 }
+  return setmetatable({ x = by.x or 0, y = by.y or 0, angle = by.angle or 0, pivot = pivot, side = by.side }, Motion)
+end
+
 ---@param point tumble.Vector
 ---@return tumble.Vector
 function Motion:carry(point)
   return Vector.add(self.angle == 0 and point or Vector.rotateAbout(point, self.angle, self.pivot), self)
+end
+
+---@param pose tumble.Pose
+---@return tumble.Pose
+function Motion:carryPose(pose)
+  local to = self:carry(pose)
+  if math.max(math.abs(to.x), math.abs(to.y)) > 1e6 then
+    error("Positions must stay within 1,000,000 px of the origin", 0)
+  end
+  return { x = to.x, y = to.y, angle = pose.angle + self.angle }
 end
 
 ---@param bodies tumble.Body[]
@@ -42,12 +62,12 @@ end
 ---@param objects any[]
 ---@return tumble.Vector? pivot What they turn about: a body's centre, an instance's origin, or their middle.
 function move.pivotOf(objects)
-  local only, bounds = not objects[2] and objects[1], selection.boundsOf(objects)
+  local only, bounds = not objects[2] and objects[1], host.boundsOf(objects)
   if not bounds then return nil end
   if only and only.type == "body" then return { x = only.x, y = only.y } end
   local definition = only and only.type == "composite" and definitions.of(only)
   if definition and definition.site.prefab then
-    local x, y = definition:toLevel(definition:number("x") or 0, definition:number("y") or 0)
+    local x, y = definition:frame():toWorld(definition:number("x") or 0, definition:number("y") or 0)
     local origin = Vector.add({ x = x, y = y }, driftOf(only:allBodies()))
     if tumble.Bounds.contains(bounds, origin) then return origin end
   end
@@ -61,9 +81,9 @@ end
 ---@return number dx
 ---@return number dy
 local function shiftOf(definition, motion, x, y)
-  x, y = definition:toLevel(x, y)
+  x, y = definition:frame():toWorld(x, y)
   local to = motion:carry({ x = x, y = y })
-  return definition:toOwn(to.x - x, to.y - y)
+  return definition:frame():toOwn(to.x - x, to.y - y)
 end
 
 ---@param definition tumble.Definition
@@ -75,7 +95,7 @@ local function writePlacement(definition, motion, group)
   local dx, dy = shiftOf(definition, motion, x or 0, y or 0)
   definition:shift(path("x"), dx)
   definition:shift(path("y"), dy)
-  definition:shift(path("angle"), motion.angle * select(2, definition:scale()))
+  definition:shift(path("angle"), motion.angle * definition:frame().sense)
 end
 
 ---@param definition tumble.Definition
@@ -84,12 +104,12 @@ end
 local function writeBody(definition, home, motion)
   local x, y = definition:point("options", "position")
   local hasPosition, to = x ~= nil, motion:carry(home)
-  local dx, dy = definition:toOwn(to.x - home.x, to.y - home.y)
+  local dx, dy = definition:frame():toOwn(to.x - home.x, to.y - home.y)
   x, y = x or definition:number("x"), y or definition:number("y")
   if (edits.text(definition:get("options", "keepCoordinates")) or ""):lower() == "true" then
     dx, dy = shiftOf(definition, motion, x or 0, y or 0)
   elseif definition:get("parts") and not (x and y) and math.abs(dx) + math.abs(dy) > 1e-6 then
-    x, y = definition:toOwn(home.x, home.y, true)
+    x, y = definition:frame():toOwn(home.x, home.y, true)
     definition:set({ "x" }, definitions.round(x))
     definition:set({ "y" }, definitions.round(y))
   end
@@ -99,12 +119,13 @@ local function writeBody(definition, home, motion)
     definition:shift({ "x" }, dx)
     definition:shift({ "y" }, dy)
   end
-  definition:shift({ "options", "angle" }, motion.angle * select(2, definition:scale()))
+  definition:shift({ "options", "angle" }, motion.angle * definition:frame().sense)
 end
 
 ---@class tumble.Moving
 ---@field bodies table<tumble.Body, "chosen"|"covered">
 ---@field joints table<tumble.Constraint, "chosen"|"covered">
+---@field composites tumble.Composite[] Those whose own placement goes along.
 ---@field writes fun(motion: tumble.Motion)[] In the tree's order, so that patches come out the same each time.
 
 ---@param moving tumble.Moving
@@ -122,6 +143,10 @@ local function gather(moving, object, how)
     moving.bodies[object] = how
     if definition then writes[#writes + 1] = function(motion) writeBody(definition, home, motion) end end
     return
+  end
+  -- Where the text moves a level's bodies, the level itself stays, or they would be moved twice over.
+  if not definition or definition.site.parent or definition:get("scenery") then
+    table.insert(moving.composites, object)
   end
   if definition and (definition.site.prefab or definition:get("scenery")) then
     local group = not definition.site.prefab and "scenery" or nil
@@ -147,17 +172,37 @@ local function place(poses, states)
   end
 end
 
----@param objects any[] None of them in another.
----@param by { x?: number, y?: number, angle?: number, pivot?: tumble.Vector, side?: "A"|"B" }
-function move.by(objects, by)
-  local live = { x = by.x or 0, y = by.y or 0, angle = by.angle or 0, pivot = by.pivot or { x = 0, y = 0 } }
-  if live.x == 0 and live.y == 0 and live.angle == 0 then return end
-  local homePivot = Vector.sub(live.pivot, driftOf(selection.bodiesOf(objects)))
-  local authored =
-    setmetatable({ x = live.x, y = live.y, angle = live.angle, pivot = homePivot, side = by.side }, Motion)
-  setmetatable(live, Motion)
+---@param bodies tumble.Body[]
+---@param motion tumble.Motion
+---@return table<tumble.Body, tumble.Pose> before
+---@return table<tumble.Body, tumble.Pose> after
+local function posesOf(bodies, motion)
+  local before, after = {}, {}
+  for _, body in ipairs(bodies) do
+    before[body] = { x = body.x, y = body.y, angle = body.angle }
+    after[body] = motion:carryPose(before[body])
+  end
+  return before, after
+end
 
-  local moving, before, after, oldStates, newStates = { bodies = {}, joints = {}, writes = {} }, {}, {}, {}, {}
+---Shows where `move.by` would put the bodies, at a fraction of its cost. It is not an edit to keep.
+---@param objects any[]
+---@param by tumble.Shift
+function move.sketch(objects, by)
+  local before, after = posesOf((hierarchy.flatten(objects)), motionOf(by))
+  history.step(function() place(before, {}) end, function() place(after, {}) end)
+end
+
+---@param objects any[] None of them in another.
+---@param by tumble.Shift
+function move.by(objects, by)
+  local live, authored = motionOf(by), motionOf(by)
+  if live.x == 0 and live.y == 0 and live.angle == 0 then return end
+  local bodies = hierarchy.flatten(objects)
+  local before, after = posesOf(bodies, live)
+  authored.pivot = Vector.sub(live.pivot, driftOf(bodies))
+
+  local moving, oldStates, newStates = { bodies = {}, joints = {}, composites = {}, writes = {} }, {}, {}
   for _, object in ipairs(objects) do
     gather(moving, object, "chosen")
   end
@@ -171,29 +216,20 @@ function move.by(objects, by)
   for _, write in ipairs(moving.writes) do
     write(authored)
   end
-  for body in next, moving.bodies do
-    before[body] = { x = body.x, y = body.y, angle = body.angle }
-    after[body] = live:carry(before[body])
-    after[body].angle = body.angle + live.angle
+  for _, body in ipairs(bodies) do
     local role = documents.roleOf(body)
-    if role and role.home then
-      local home = authored:carry(role.home)
-      history.put(role, "home", { x = home.x, y = home.y, angle = role.home.angle + live.angle })
-    end
-    if math.max(math.abs(after[body].x), math.abs(after[body].y)) > 1e6 then
-      error("Positions must stay within 1,000,000 px of the origin", 0)
-    end
+    if role and role.home then history.put(role, "home", authored:carryPose(role.home)) end
   end
 
   -- Only a composite can move its scenery.
   history.step(function()
-    for _, object in ipairs(objects) do
-      if object.type == "composite" then object:translate(-live.x, -live.y):rotate(-live.angle, live.pivot) end
+    for _, composite in ipairs(moving.composites) do
+      composite:translate({ -live.x, -live.y }, false):rotate(-live.angle, live.pivot, false)
     end
     place(before, oldStates)
   end, function()
-    for _, object in ipairs(objects) do
-      if object.type == "composite" then object:rotate(live.angle, live.pivot):translate(live.x, live.y) end
+    for _, composite in ipairs(moving.composites) do
+      composite:rotate(live.angle, live.pivot, false):translate({ live.x, live.y }, false)
     end
     place(after, newStates)
   end)

@@ -53,9 +53,7 @@ function resize.set(body, key, size)
     history.open.unsaved = "Its shape is not the one in its file"
     return
   end
-  local frame = definition:frame()
-  local x, y = frame[key == "height" and "c" or "a"], frame[key == "height" and "d" or "b"]
-  definition:set({ key }, definitions.round(size / math.sqrt(x * x + y * y)))
+  definition:set({ key }, definitions.round(size / definition:frame():scale(key)))
 end
 
 return resize

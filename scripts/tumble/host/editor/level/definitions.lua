@@ -2,6 +2,7 @@
 -- and what is in a prefab through the `patch` of its instance, in the prefab's own coordinates.
 local documents = require("tumble.host.editor.level.documents")
 local edits = require("tumble.host.editor.text.edits")
+local frames = require("tumble.host.editor.level.frames")
 local history = require("tumble.host.editor.history")
 local host = require("tumble.host.native")
 local sites = require("tumble.host.editor.level.sites")
@@ -24,7 +25,7 @@ function definitions.at(site, cast) return setmetatable({ site = site, cast = ca
 ---@return string? reason Why edits to it are not saved.
 function definitions.of(object)
   local role = documents.roleOf(object)
-  if not role then return nil, "It was made while the game ran, and is in no level's file" end
+  if not role then return nil, "It was made by the game, and is in no level's file" end
   local document = role.cast.document
   if document.refusal then return nil, document.refusal end
   local index, key = documents.index(document), role.key
@@ -149,50 +150,13 @@ function Definition:shiftPoint(path, dx, dy)
   if round(dx) ~= 0 or round(dy) ~= 0 then self:set(path, { round((x or 0) + dx), round((y or 0) + dy) }) end
 end
 
----From the coordinates that it is written in to the level's: x' = a x + c y + x, and y' = b x + d y + y.
----@return { a: number, b: number, c: number, d: number, x: number, y: number }
+---@return tumble.Frame frame From the coordinates that it is written in to the world's.
 function Definition:frame()
-  if not self.site.scope then return { a = 1, b = 0, c = 0, d = 1, x = 0, y = 0 } end
+  if not self.site.scope then return self.cast.frame end
   local instance = definitions.at(self.site.scope, self.cast)
-  local outer, angle, even = instance:frame(), instance:number("angle") or 0, instance:number("scale")
-  local scaleX, scaleY = instance:point("scale")
-  scaleX, scaleY = even or scaleX or 1, even or scaleY or 1
-  local function turn(x, y) return outer.a * x + outer.c * y, outer.b * x + outer.d * y end
-  local a, b = turn(scaleX * math.cos(angle), scaleX * math.sin(angle))
-  local c, d = turn(-scaleY * math.sin(angle), scaleY * math.cos(angle))
-  local x, y = turn(instance:number("x") or 0, instance:number("y") or 0)
-  return { a = a, b = b, c = c, d = d, x = outer.x + x, y = outer.y + y }
-end
-
----@param x number
----@param y number
----@return number x In the level.
----@return number y
-function Definition:toLevel(x, y)
-  local f = self:frame()
-  return f.a * x + f.c * y + f.x, f.b * x + f.d * y + f.y
-end
-
----@param x number In the level.
----@param y number
----@param isPoint? boolean Otherwise it is a direction.
----@return number x As it would be written.
----@return number y
-function Definition:toOwn(x, y, isPoint)
-  local f = self:frame()
-  local area = f.a * f.d - f.b * f.c
-  if isPoint then
-    x, y = x - f.x, y - f.y
-  end
-  return (f.d * x - f.c * y) / area, (f.a * y - f.b * x) / area
-end
-
----@return number scale How much its instances enlarge it.
----@return integer sense -1 in a mirror, where it turns the other way.
-function Definition:scale()
-  local f = self:frame()
-  local area = f.a * f.d - f.b * f.c
-  return math.sqrt(math.abs(area)), area < 0 and -1 or 1
+  local even, scaleX, scaleY = instance:number("scale"), instance:point("scale")
+  local x, y, angle = instance:number("x") or 0, instance:number("y") or 0, instance:number("angle") or 0
+  return instance:frame():around(frames.create(x, y, angle, even or scaleX or 1, even or scaleY or 1))
 end
 
 ---Puts a new definition in this composite.

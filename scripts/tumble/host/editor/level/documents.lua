@@ -5,12 +5,13 @@
 local display = require("tumble.host.display")
 local encoding = require("tumble.host.editor.text.encoding")
 local files = require("tumble.host.files")
+local frames = require("tumble.host.editor.level.frames")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
 local host = require("tumble.host.native")
 local levels = require("tumble.host.level_reload")
 local sites = require("tumble.host.editor.level.sites")
 local syntax = require("tumble.host.editor.text.syntax")
-local tumble = require("tumble.native").tumble
 
 ---@class tumble.Document
 ---@field path string
@@ -28,11 +29,12 @@ local tumble = require("tumble.native").tumble
 ---@field document tumble.Document
 ---@field players table<any, any> The objects, by their definitions' keys.
 ---@field edition? userdata That it was made from.
+---@field frame tumble.Frame Where the game has put the level.
 
 ---@class tumble.Role
 ---@field cast tumble.Cast
 ---@field key table
----@field home? tumble.Pose Where the text puts a body.
+---@field home? tumble.Pose Where the text puts a body, in the world.
 
 local documents = {
   ---By path.
@@ -56,12 +58,9 @@ end
 ---looking must not change the ids that a recorded game hands out next.
 ---@return boolean? ok
 local function catchUp()
-  local world, lastId = tumble.world, host.lastId()
-  local bodies, joints, composites = world:allBodies(), world:allConstraints(), world:allComposites()
+  local version, lastId = hierarchy.version(), host.lastId()
   local ok = levels.reload()
-  if bodies == world:allBodies() and joints == world:allConstraints() and composites == world:allComposites() then
-    host.lastId(lastId)
-  end
+  if version == hierarchy.version() then host.lastId(lastId) end
   return ok
 end
 
@@ -108,6 +107,7 @@ local function roll(level, cast, insists)
   local document, keys, counts = cast.document, {}, {}
   local index = not document.refusal and documents.index(document)
   cast.edition = levels.loaded[level].edition
+  cast.frame = frames.create(host.placementOf(cast.edition))
   host.recast(cast.edition, function(live, twin, hasId, offset, parent)
     local kind, id = twin.type, hasId and tostring(twin.id)
     local site = index
@@ -123,7 +123,7 @@ local function roll(level, cast, insists)
       key = sites.keyWithin(keys[parent], kind .. (id and " " .. id:match("[^/]*$") or "#" .. counts[count]))
     end
     keys[#keys + 1], live = key, insists and cast.players[key] or live
-    documents.enrol(live, cast, key, kind == "body" and { x = twin.x, y = twin.y, angle = twin.angle } or nil)
+    documents.enrol(live, cast, key, kind == "body" and cast.frame:carry(twin) or nil)
     return live
   end)
   cast.players.level = level
@@ -138,7 +138,9 @@ function documents.castOf(level)
     cast = { document = documents.open[path], players = setmetatable({}, { __mode = "v" }) }
     casts[level] = cast
   end
-  if cast.edition ~= levels.loaded[level].edition then roll(level, cast, false) end
+  local isCurrent = cast.edition == levels.loaded[level].edition
+    and (history.open or cast.frame:equals(frames.create(host.placementOf(cast.edition))))
+  if not isCurrent then roll(level, cast, false) end
   return cast
 end
 
@@ -147,27 +149,18 @@ end
 function documents.roleOf(object)
   local role = roles[object]
   local level = role and role.cast.players.level or (levels.originOf(object) or {}).level
-  if not level then return nil end
+  if not level or levels.loaded[level].isOverwritten then return nil end
   local cast = documents.castOf(level)
   role = roles[object]
   return role and role.cast == cast and role or nil
-end
-
----@param object any
----@return boolean
-function documents.isInWorld(object)
-  while object and object ~= tumble.world do
-    object = object.type == "composite" and object.parent or object.type ~= "composite" and object.composite
-  end
-  return object == tumble.world
 end
 
 ---@return tumble.Composite[] levels Those in the world, in the order that they were loaded.
 function documents.levels()
   local list = {}
   for level in next, levels.loaded do
-    local isAlive, isInWorld = pcall(documents.isInWorld, level) -- A weak key outlasts its finalizer.
-    if isAlive and isInWorld then list[#list + 1] = level end
+    local isAlive, isInWorld = pcall(hierarchy.isInWorld, level) -- A weak key outlasts its finalizer.
+    if isAlive and isInWorld and not levels.loaded[level].isOverwritten then list[#list + 1] = level end
   end
   table.sort(list, function(a, b) return levels.loaded[a].order < levels.loaded[b].order end)
   return list

@@ -59,7 +59,7 @@ end
 
 ---@param node tumble.Node?
 ---@return number?
-function edits.number(node) return tonumber(edits.text(node) or "") end
+function edits.number(node) return node and node.raw and tonumber(node.raw:match('^"?([^"]*)')) end
 
 ---@param node tumble.Node?
 ---@return tumble.Node? x
