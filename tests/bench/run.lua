@@ -168,6 +168,7 @@ function benchmarks.load()
 end
 
 benchmarks.reload = require("tests.bench.reload")
+benchmarks.editor = require("tests.bench.editor")
 
 function benchmarks.sleep()
   local engine = tumble.Engine.create({ threads = 1 })
@@ -203,7 +204,7 @@ function benchmarks.memory()
 end
 
 for _, name in
-  ipairs(#arg > 0 and arg or { "step", "scale", "lua", "draw", "reload", "tree", "load", "sleep", "memory" })
+  ipairs(#arg > 0 and arg or { "step", "scale", "lua", "draw", "reload", "editor", "tree", "load", "sleep", "memory" })
 do
   assert(benchmarks[name], "there is no benchmark called " .. name)()
 end

@@ -2,7 +2,7 @@
 local tumble = require("tumble.native").tumble
 
 local MARGIN, MOST_ZOOM, PAN, ZOOM_RATE = 0.9, 2, 10, 1.03
-local HELP = "drag bodies    space pause    . step    R restart    arrows pan    + - zoom    F fit"
+local HELP = "drag bodies    space pause    . step    R restart    arrows pan    + - zoom    F fit    F1 edit"
 
 ---@param level tumble.Composite
 local function fit(level)

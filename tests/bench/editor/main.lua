@@ -86,6 +86,7 @@ function tumble.draw()
   if frame == WARM_UP then began = os.clock() end
   if frame == WARM_UP + FRAMES then
     print((os.clock() - began) / FRAMES * 1000)
+    require("tumble.host.editor.level.documents").open = {} -- Or a copy of the edits would be kept.
     tumble.quit()
   end
 end

@@ -5,12 +5,24 @@ local sandbox = require("tumble.host.test.sandbox")
 
 local D = {}
 
-local develop, queue, faults, count = nil, {}, {}, 0
+local develop, place
+local queue, faults, count = {}, {}, 0
 
 function D.module(name) return require("tumble.host.editor." .. name) end
 
+local function inGame(command)
+  assert(os.execute(("cd '%s' && %s"):format(files.describe(""):gsub("'", "'\\''"), command)) == 0)
+end
+
+-- Removes all that the specs have written.
+function D.tidy()
+  files.useMods({})
+  inGame("rm -rf game.lua levels mods prefabs")
+end
+
 function D.write(path, bytes)
-  os.execute(("mkdir -p '%s'"):format(files.describe(path):match("(.*)/")))
+  local folder = path:match("(.*)/")
+  if folder and not files.kind(folder) then inGame("mkdir -p " .. folder) end
   local file = assert(io.open(files.describe(path), "wb"))
   file:write(bytes)
   file:close()
@@ -52,14 +64,14 @@ end
 function D.type(text) D.send({ type = "down", key = "x" }, { type = "text", text = text }) end
 
 -- In the window, of a widget's id or of a point { x, y } in the world.
-function D.locate(place)
-  if type(place) == "table" then return D.module("view").toWindow({ x = place[1], y = place[2] }) end
+function D.locate(spot)
+  if type(spot) == "table" then return D.module("view").toWindow({ x = spot[1], y = spot[2] }) end
   local areas = D.module("ui.pointer").areas
   for i = #areas, 1, -1 do
     local area = areas[i]
-    if area.id == place then return (area.left + area.right) / 2, (area.top + area.bottom) / 2 end
+    if area.id == spot then return (area.left + area.right) / 2, (area.top + area.bottom) / 2 end
   end
-  error("nothing on the screen is called " .. tostring(place))
+  error("nothing on the screen is called " .. tostring(spot))
 end
 
 function D.point(x, y) D.send({ type = "pointer", x = x, y = y }) end
@@ -86,7 +98,7 @@ function D.drag(from, to, options)
   D.frame()
 end
 
-function D.click(place, holding) D.drag(place, nil, { holding = holding }) end
+function D.click(spot, holding) D.drag(spot, nil, { holding = holding }) end
 
 function D.select(...)
   local objects = {}
@@ -128,12 +140,17 @@ function D.savedElsewhere(path, bytes)
   D.frame()
 end
 
--- The options are `name`, `before` (given the level's path), `steps` to play first, and `closed`.
+-- The options are `name`, `before` (given the level's path), `place` (given the level), `steps` to play first,
+-- and `closed`.
 function D.open(text, options)
   options = options or {}
   count, queue, faults = count + 1, {}, {}
   D.path = ("levels/%s%d%s"):format(debug.getinfo(2, "S").source:match("(%a+)_spec"), count, options.name or ".json")
   D.write(D.path, text)
+  if not files.kind("prefabs") then
+    D.write("prefabs/cart.json", require("tests.levels").cart)
+    tumble.graphics.canvas(2, 2):save(files.describe("prefabs/w.png"))
+  end
   files.useMods({})
   if options.before then options.before(D.path) end
   D.write(
@@ -148,6 +165,8 @@ function D.open(text, options)
   sandbox.prepare(sandbox.blankTape(0, {}))
   require("tumble.host.replay.mods").use(mods)
   require("tumble.host.native").printError = function(message) faults[#faults + 1] = message end
+  D.warnings = {}
+  require("tumble.native").warn = function(message) table.insert(D.warnings, message) end
   require("tumble.host.events").take = function()
     local list = queue
     queue = {}
@@ -155,6 +174,8 @@ function D.open(text, options)
   end
   develop = require("tumble.host.tools.develop")
   assert(develop.start({ script = "game.lua", args = {}, seed = 0, headless = true, tools = true }))
+  place = options.place or function(level) return level end
+  place(tumble.world.composites[1])
   for _ = 1, options.steps or 0 do
     develop.step()
   end
@@ -170,26 +191,38 @@ function D.changed(text, old, new, ...)
   return D.changed(text:sub(1, from - 1) .. new .. text:sub(to + 1), ...)
 end
 
--- Whether the file, loaded afresh, gives the bodies and joints that are in play.
-function D.assertFileMatchesWorld()
-  local function describe(level)
-    local lines = {}
-    local function spell(...) return (("%.2f "):rep(select("#", ...)):format(...):gsub("%-0%.00", "0.00")) end
-    for _, body in ipairs(level:allBodies()) do
-      local min, max = body.bounds.min, body.bounds.max
-      lines[#lines + 1] = "body " .. spell(min.x + 0.001, min.y + 0.001, max.x + 0.001, max.y + 0.001)
-    end
-    for _, joint in ipairs(level:allConstraints()) do
-      local a, b = joint:pointAWorld(), joint:pointBWorld()
-      local length = joint.kind == "distance" and joint.length or 0
-      lines[#lines + 1] = joint.kind
-        .. " "
-        .. spell(a.x + 0.001, a.y + 0.001, b.x + 0.001, b.y + 0.001, length, joint.angle)
-    end
-    table.sort(lines)
-    return lines
+local function measure(level)
+  local things = {}
+  for _, body in ipairs(level:allBodies()) do
+    local min, max = body.bounds.min, body.bounds.max
+    things[#things + 1] = { kind = body.shape, min.x, min.y, max.x, max.y, body.friction }
   end
-  require("luassert").same(describe(tumble.world), describe(tumble.Level.load(D.path)))
+  for _, joint in ipairs(level:allConstraints()) do
+    local a, b = joint:pointAWorld(), joint:pointBWorld()
+    local length = joint.kind == "distance" and joint.length or 0
+    things[#things + 1] = { kind = joint.kind, a.x, a.y, b.x, b.y, length, joint.angle }
+  end
+  return things
+end
+
+-- Takes out of the list one that is just like it.
+local function strike(list, thing)
+  for i, other in ipairs(list) do
+    local isAlike = other.kind == thing.kind
+    for j = 1, isAlike and #thing or 0 do
+      isAlike = isAlike and math.abs(other[j] - thing[j]) < 0.03
+    end
+    if isAlike then return table.remove(list, i) end
+  end
+end
+
+-- Whether the file, loaded afresh, gives the bodies and joints that are in play.
+function D.assertFileMatchesWorld(context)
+  local onlyInFile, onlyInWorld = measure(place(tumble.Level.load(D.path))), {}
+  for _, thing in ipairs(measure(tumble.world)) do
+    if not strike(onlyInFile, thing) then onlyInWorld[#onlyInWorld + 1] = thing end
+  end
+  require("luassert").same(onlyInWorld, onlyInFile, context)
 end
 
 return D

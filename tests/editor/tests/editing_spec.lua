@@ -8,27 +8,11 @@ local LEVEL = [[{
   ]
 }]]
 
-local MACHINE = [=[{
-  "bodies": [
-    { "id": "a", "type": "rectangle", "x": 100, "y": 200, "width": 80, "height": 60 },
-    { "id": "b", "type": "polygon", "x": 300, "y": 200, "sides": 5, "radius": 30, "options": { "angle": 0.3 } },
-    { "id": "c", "type": "compound", "parts": [
-      { "id": "part", "type": "circle", "x": 200, "y": 300, "radius": 9 }, { "type": "circle", "x": 240, "y": 310, "radius": 19 }] },
-    { "id": "d", "type": "terrain", "x": 0, "y": 500, "points": [[0, 0], [200, 30], [400, -20]] },
-    { "id": "e", "type": "fromVertices", "x": 50, "y": 50, "vertexSets": [[0, 0], [60, 0], [0, 40]], "options": { "keepCoordinates": true } }
-  ],
-  "constraints": [
-    { "id": "rod", "bodyA": "a", "bodyB": "b", "pointA": { "x": 10, "y": 5 } },
-    { "id": "pivot", "kind": "hinge", "bodyB": "a", "anchor": [70, 190] },
-    { "id": "axle", "kind": "wheel", "bodyA": "c", "bodyB": "b" },
-    { "id": "glue", "kind": "weld", "bodyA": "c", "bodyB": "e", "anchor": [150, 150] },
-    { "id": "cord", "bodyB": "e", "pointA": [0, 0], "length": 80 }
-  ],
-  "composites": [{ "id": "group", "bodies": [{ "id": "f", "type": "circle", "x": 400, "y": 90, "radius": 8 }],
-    "constraints": [{ "id": "tie", "bodyA": "f", "bodyB": "b" }] }]
-}]=]
+local MACHINE = require("tests.levels").machine
 
 local function selected() return D.module("selection").list end
+
+teardown(D.tidy)
 
 describe("selecting", function()
   it("goes by a click, Shift, a box and the tree", function()
@@ -63,6 +47,18 @@ describe("the handles", function()
     local text =
       D.changed(LEVEL, '"x": 100', '"x": 110', '"width": 80', '"width": 100', "3 } }", '3 }, "angle": 1.570796 }')
     assert.equal(text, D.save())
+    D.assertFileMatchesWorld()
+  end)
+
+  it("write the drag of a crowd, which is only sketched until it ends", function()
+    local bodies = {}
+    for i = 1, 250 do
+      bodies[i] = { type = "circle", x = i * 30, y = 200, radius = 12 }
+    end
+    D.open(tumble.json.encode({ bodies = bodies }))
+    D.press("ctrl+a")
+    D.drag({ 60, 200 }, { dx = 5, dy = 40 })
+    assert.same({ type = "circle", x = 7505, y = 240, radius = 12 }, tumble.json.decode(D.save()).bodies[250])
     D.assertFileMatchesWorld()
   end)
 
@@ -159,47 +155,5 @@ describe("adding", function()
     assert.same({ level:get("a1"), level:get("b1") }, { level:get("rod1").bodyA, level:get("rod1").bodyB })
     assert.falsy(D.read():find('"b"'))
     D.assertFileMatchesWorld()
-  end)
-end)
-
-describe("any run of edits", function()
-  it("leaves the file and the world alike, and is undone and redone to the byte", function()
-    for seed = 1, 12 do
-      local level = D.open(MACHINE)
-      local editing, move, selection = D.module("editing"), D.module("actions.move"), D.module("selection")
-      math.randomseed(seed)
-      for _ = 1, 10 do
-        local chosen = {}
-        for i = 1, math.random(2) do
-          local all = level[({ "allBodies", "allBodies", "allConstraints", "allComposites" })[math.random(4)]](level)
-          chosen[i] = all[math.random(math.max(#all, 1))] or level.bodies[1]
-        end
-        selection.set(chosen)
-        local objects, roll = selection.roots(), math.random(10)
-        assert.is_true(
-          editing.run("Test", function()
-            if roll == 1 then return D.module("actions.create").delete(objects) end
-            if roll == 2 then return D.module("actions.duplicate")() end
-            move.by(
-              objects,
-              { x = math.random(-40, 40), angle = roll > 6 and math.random() or 0, pivot = move.pivotOf(objects) }
-            )
-          end),
-          D.notice()
-        )
-        D.assertFileMatchesWorld()
-      end
-      local edited = D.save()
-      for _ = 1, 10 do
-        editing.travel(false)
-      end
-      assert.equal(MACHINE, D.save())
-      D.assertFileMatchesWorld()
-      for _ = 1, 10 do
-        editing.travel(true)
-      end
-      assert.equal(edited, D.save())
-      D.assertFileMatchesWorld()
-    end
   end)
 end)

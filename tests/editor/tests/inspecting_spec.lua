@@ -20,6 +20,8 @@ local function run(source)
   return lines[#lines].text
 end
 
+teardown(D.tidy)
+
 describe("the editor", function()
   it("is not loaded until F1, and leaves the loop as it was when it closes", function()
     D.open(LEVEL, { closed = true })
@@ -82,6 +84,13 @@ describe("the editor", function()
     ball.x, ball.velocity = 20, { 5, 5 }
     D.press("ctrl+r")
     assert.same({ 200, 340, 0 }, { ball.x, ball.y, ball.speed })
+  end)
+
+  it("forgets a selected body that the game removes", function()
+    local level = D.open(LEVEL)
+    D.select("ball", "floor")
+    level:get("ball"):remove()
+    assert.same({ level:get("floor") }, D.module("selection").roots())
   end)
 
   it("times each frame that has a step, by phase", function()

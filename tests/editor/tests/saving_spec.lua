@@ -13,23 +13,7 @@ local LEVEL = [[
 }
 ]]
 
-local CART = [[{
-  "bodies": [
-    { "id": "bed", "type": "rectangle", "x": 0, "y": 0, "width": 90, "height": 16 },
-    { "id": "wheel", "type": "circle", "x": 30, "y": 30, "radius": 12, "options": { "render": { "sprite": { "texture": "w.png" } } } },
-    { "type": "circle", "x": -30, "y": -30, "radius": 10 }
-  ],
-  "constraints": [{ "id": "axle", "kind": "hinge", "bodyA": "bed", "bodyB": "wheel" }]
-}]]
-
-local YARD = [[{
-  "composites": [
-    { "id": "big", "prefab": "../prefabs/cart.json", "x": 300, "y": 300, "scale": [-2, 2], "angle": 1.5707963267948966 },
-    { "prefab": "../prefabs/cart.json", "x": 100, "y": 150 },
-    { "prefab": "../prefabs/cart.json", "x": 100, "y": 450 }
-  ],
-  "constraints": [{ "kind": "rope", "bodyA": "big/wheel", "pointB": [0, 0] }]
-}]]
+local CART, YARD = require("tests.levels").cart, require("tests.levels").yard
 
 local function withMod(name, ending, text)
   return function(path)
@@ -40,10 +24,7 @@ local function withMod(name, ending, text)
   end
 end
 
-setup(function()
-  D.write("prefabs/cart.json", CART)
-  tumble.graphics.canvas(2, 2):save(files.describe("prefabs/w.png"))
-end)
+teardown(D.tidy)
 
 describe("saving", function()
   it("writes the authored place plus the drag, and nothing that was simulated", function()
@@ -98,6 +79,7 @@ describe("saving", function()
     D.write(D.path, theirs)
     assert.equal(theirs, D.save())
     assert.matches("has changed on disk", D.notice())
+    assert.matches("has changed on disk", D.warnings[1])
     D.click("answer:Save mine as a copy")
     assert.equal(theirs, D.read())
     assert.equal(
@@ -113,6 +95,31 @@ describe("saving", function()
     D.savedElsewhere(D.path, theirs)
     D.drag({ 205, 105 }, { dx = 10 })
     assert.equal(D.changed(theirs, '"x": 200', '"x": 210'), D.save())
+  end)
+
+  it("keeps a copy of edits that are unsaved when the game ends", function()
+    D.open(LEVEL)
+    D.drag({ 205, 105 }, { dx = 10 })
+    require("tumble.host.tools.develop").finish()
+    local path = D.warnings[1]:match("were not saved; a copy is in (.*)")
+    finally(function() os.remove(path) end)
+    assert.equal(D.changed(LEVEL, '"x": 200', '"x": 210'), assert(io.open(path, "rb")):read("*a"))
+    assert.equal(LEVEL, D.read())
+  end)
+
+  it("leaves alone a file that the game has saved over", function()
+    local level = D.open(LEVEL)
+    require("tumble.host.level_reload").overwritten(D.path)
+    D.drag({ 205, 105 }, { dx = 10 })
+    assert.same({ 210, LEVEL }, { level.bodies[3].x, D.save() })
+  end)
+
+  it("writes a drag of a whole level once, so that a reload does not add it again", function()
+    local level = D.open(LEVEL)
+    D.click(level)
+    D.drag({ 205, 105 }, { dx = 10 })
+    D.savedElsewhere(D.path, D.changed(D.save(), '"x": 210', '"x": 250'))
+    assert.equal(250, level.bodies[3].x)
   end)
 
   it("asks twice before a restart drops edits", function()

@@ -12,6 +12,7 @@ local notices = require("tumble.host.editor.ui.notices")
 local pointer = require("tumble.host.editor.ui.pointer")
 local problems = require("tumble.host.tools.problems")
 local route = require("tumble.host.editor.input")
+local saving = require("tumble.host.editor.saving")
 local selection = require("tumble.host.editor.selection")
 local textbox = require("tumble.host.editor.ui.textbox")
 local theme = require("tumble.host.editor.ui.theme")
@@ -143,10 +144,6 @@ end
 
 function app.reloaded() guard(documents.review) end
 
-function app.finish()
-  for _, document in ipairs(documents.unsaved()) do
-    io.stderr:write(document.path, ": warning: the edits to it were not saved\n")
-  end
-end
+app.finish = saving.rescue
 
 return app

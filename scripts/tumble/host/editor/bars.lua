@@ -135,10 +135,12 @@ end
 -- A command's name, or the keys and what they do.
 -- stylua: ignore
 local HELP = {
-  { "Edit", "select", "rectangle", "circle", "joint", "duplicate", "delete", { "Arrows", "Nudge; with Shift, by 10" },
-    "undo", "redo", "save", "all", "parent", "find", { "Double-click", "Go inside a prefab" }, { "Esc", "Cancel, or deselect" } },
-  { "Play and look", "play", "step", "speed", "home", { "Right-drag", "Pan; or Alt-drag" }, { "Wheel", "Zoom; or + and -" },
-    "frame", "camera", { "1 to 6", "Overlays" }, "graph", "console", "panels", { "F1", "Back to the game" } },
+  { "Edit", "select", "rectangle", "circle", "joint", "duplicate", "delete",
+    { "Arrows", "Nudge; with Shift, by 10" }, "undo", "redo", "save", "all", "parent", "find",
+    { "Double-click", "Go inside a prefab" }, { "Esc", "Cancel, or deselect" } },
+  { "Play and look", "play", "step", "speed", "home", { "Right-drag", "Pan; or Alt-drag" },
+    { "Wheel", "Zoom; or + and -" }, "frame", "camera", { "1 to 6", "Overlays" }, "graph", "console", "panels",
+    { "F1", "Back to the game" } },
 }
 
 ---@param width number

@@ -31,7 +31,7 @@ end
 
 ---Handlers that make one edit, afresh at each motion. A crowd is only sketched until the drag ends.
 ---@param label string
----@param make fun(from: tumble.Vector, to: tumble.Vector, moveBy: fun(objects: any[], by: tumble.Shift)): string? Gives the readout.
+---@param make fun(from: tumble.Vector, to: tumble.Vector, moveBy: function): string? Gives the readout.
 ---@return tumble.Handlers
 function handles.gesture(label, make)
   local from, isSketched
@@ -77,7 +77,8 @@ local function drawTurner(objects)
     local height = resize.get(only, "height")
     angle, reach = only.angle, height and height / 2 or resize.get(only, "radius") or math.min(reach, 60 / view.scale())
   end
-  local function above(distance) return view.toWindow(Vector.add(pivot, Vector.rotate({ x = 0, y = -distance }, angle))) end
+  local up = Vector.rotate({ x = 0, y = -1 }, angle)
+  local function above(distance) return view.toWindow(Vector.add(pivot, Vector.mult(up, distance))) end
   local footX, footY = above(reach)
   local x, y = above(reach + STALK / view.scale())
   local middleX, middleY = view.toWindow(pivot)

@@ -22,7 +22,8 @@ local function isDrawn(body) return body.render.visible and not body.isSensor en
 ---@return tumble.Body[]
 function picking.bodiesAt(point)
   local reach, found, ranks = BODY_REACH / view.scale(), {}, {}
-  for i, body in ipairs(host.bodiesIn(tumble.world, point.x - reach, point.y - reach, point.x + reach, point.y + reach)) do
+  local near = host.bodiesIn(tumble.world, point.x - reach, point.y - reach, point.x + reach, point.y + reach)
+  for i, body in ipairs(near) do
     local distance = host.distanceTo(body, point.x, point.y)
     if distance <= reach then
       found[#found + 1] = body

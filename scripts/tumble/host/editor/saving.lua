@@ -1,6 +1,7 @@
 -- Ctrl-S, and what to do when a file has changed under the edits.
 local documents = require("tumble.host.editor.level.documents")
 local history = require("tumble.host.editor.history")
+local native = require("tumble.native")
 local notices = require("tumble.host.editor.ui.notices")
 local theme = require("tumble.host.editor.ui.theme")
 local widgets = require("tumble.host.editor.ui.widgets")
@@ -47,7 +48,7 @@ function saving.save()
     local ok, problem = documents.save(document)
     if not ok then
       if document.isInConflict then askAboutConflict(document) end
-      io.stderr:write(("%s: warning: %s\n"):format(document.path, problem))
+      native.warn(("%s %s"):format(document.path, problem))
       return notices.show("error", document.path .. " " .. problem)
     end
     saved[#saved + 1] = document.path
@@ -75,6 +76,16 @@ function saving.revert()
       { text = "Cancel", click = function() end },
     },
   }
+end
+
+---As the run ends, keeps what is unsaved in temporary files, and says where.
+function saving.rescue()
+  for _, document in ipairs(documents.unsaved()) do
+    local hasName, path = pcall(os.tmpname)
+    local file = hasName and io.open(path, "wb")
+    local isKept = file and file:write(document.bytes) and file:close()
+    native.warn(("the edits to %s were not saved%s"):format(document.path, isKept and "; a copy is in " .. path or ""))
+  end
 end
 
 return saving

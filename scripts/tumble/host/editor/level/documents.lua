@@ -35,6 +35,7 @@ local syntax = require("tumble.host.editor.text.syntax")
 ---@field cast tumble.Cast
 ---@field key table
 ---@field home? tumble.Pose Where the text puts a body, in the world.
+---@field twinAngle? number
 
 local documents = {
   ---By path.
@@ -98,6 +99,18 @@ function documents.enrol(object, cast, key, home)
   roles[object], cast.players[key] = role, object
 end
 
+---A mirror bends a body's outline and leaves its angle. So a body that was turned within one has another
+---angle than its twin, and the editor's own reckoning stands until the file gives a new one.
+---@param role tumble.Role
+---@param twin tumble.Body
+---@param insists boolean
+local function findHome(role, twin, insists)
+  local frame = role.cast.frame
+  local angle, x, y = frame.angle + twin.angle, frame:toWorld(twin.x, twin.y)
+  local stands = role.home and (insists or role.twinAngle == angle)
+  role.home, role.twinAngle = { x = x, y = y, angle = stands and role.home.angle or angle }, angle
+end
+
 ---Learns the key of each of a level's objects. With `insists`, it is the editor that knows best which
 ---object that is: the loader can only guess between those that have no id.
 ---@param level tumble.Composite
@@ -123,7 +136,8 @@ local function roll(level, cast, insists)
       key = sites.keyWithin(keys[parent], kind .. (id and " " .. id:match("[^/]*$") or "#" .. counts[count]))
     end
     keys[#keys + 1], live = key, insists and cast.players[key] or live
-    documents.enrol(live, cast, key, kind == "body" and cast.frame:carry(twin) or nil)
+    documents.enrol(live, cast, key, (roles[live] or {}).home)
+    if kind == "body" then findHome(roles[live], twin, insists) end
     return live
   end)
   cast.players.level = level

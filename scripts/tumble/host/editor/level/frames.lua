@@ -10,7 +10,7 @@ local frames = {}
 ---@field d number
 ---@field x number
 ---@field y number
----@field angle number That it adds to a body's.
+---@field angle number By which it is turned.
 ---@field sense integer -1 in a mirror, where things turn the other way.
 local Frame = {}
 Frame.__index = Frame
@@ -42,10 +42,10 @@ end
 ---@param inner tumble.Frame That of an instance within this one.
 ---@return tumble.Frame
 function Frame:around(inner)
-  local frame = self:carry(inner) --[[@as table]]
+  local frame = { angle = self.angle + self.sense * inner.angle, sense = self.sense * inner.sense }
+  frame.x, frame.y = self:toWorld(inner.x, inner.y)
   frame.a, frame.b = self.a * inner.a + self.c * inner.b, self.b * inner.a + self.d * inner.b
   frame.c, frame.d = self.a * inner.c + self.c * inner.d, self.b * inner.c + self.d * inner.d
-  frame.sense = self.sense * inner.sense
   return setmetatable(frame, Frame)
 end
 
@@ -54,13 +54,6 @@ end
 ---@return number x
 ---@return number y
 function Frame:toWorld(x, y) return self.a * x + self.c * y + self.x, self.b * x + self.d * y + self.y end
-
----@param pose { x: number, y: number, angle: number } As it is written.
----@return tumble.Pose
-function Frame:carry(pose)
-  local x, y = self:toWorld(pose.x, pose.y)
-  return { x = x, y = y, angle = self.angle + self.sense * pose.angle }
-end
 
 ---@param x number In the world.
 ---@param y number

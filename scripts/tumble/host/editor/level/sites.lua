@@ -73,7 +73,10 @@ function sites.prefix(scope) return scope and scope.id .. "/" or "" end
 ---@param site tumble.Site
 ---@param outer tumble.Site
 ---@return boolean isWithin Or is the same.
-function sites.isWithin(site, outer) return site == outer or site.parent ~= nil and sites.isWithin(site.parent, outer) end
+function sites.isWithin(site, outer)
+  if site == outer then return true end
+  return site.parent ~= nil and sites.isWithin(site.parent, outer)
+end
 
 ---@class tumble.Reading
 ---@field index tumble.Sites

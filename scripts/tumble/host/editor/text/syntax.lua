@@ -81,7 +81,7 @@ function syntax.parse(text)
     end
     at = at + 1
     local members = {}
-    local space, lineEnd = skip()
+    local space = skip()
     while text:byte(at) ~= byte + 2 do
       local member = { lead = space, head = "", gap = "", comma = false, trail = "" }
       if byte == BRACE then
@@ -96,6 +96,7 @@ function syntax.parse(text)
         member.head = text:sub(from, at - 1)
       end
       member.value = value()
+      local lineEnd
       space, lineEnd = skip()
       if text:byte(at) == COMMA then
         member.gap, member.comma, at = space, true, at + 1

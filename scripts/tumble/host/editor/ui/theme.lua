@@ -1,5 +1,8 @@
 -- The editor's colours and measures, and the drawing that all its parts share. All is in the window's units.
-local graphics = require("tumble.common").clone(require("tumble.native").tumble.graphics, false) -- A game may change its own.
+local Common = require("tumble.common")
+
+-- A copy, since a game may change its own.
+local graphics = Common.clone(require("tumble.native").tumble.graphics, false)
 
 local theme = {
   graphics = graphics,
