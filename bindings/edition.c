@@ -21,11 +21,13 @@ static tb_edition *check_edition(lua_State *L, int index) {
     return edition;
 }
 
-/* Takes an edition and its path. Gives the next edition, or nil and the problems. */
+/* Takes an edition, its path, and whether to keep warnings back. Gives the next edition, or nil and
+ * the problems. */
 static int load_edition(lua_State *L) {
     tb_lua_state *state = tb_lua_state_of(L);
     const tb_edition *old = check_edition(L, 1);
     tb_level_request request = {&state->reader, luaL_checkstring(L, 2)};
+    bool is_quiet = lua_toboolean(L, 3);
     tb_report report TB_SCOPED(tb_report_release) = {0};
     tb_composite *level TB_SCOPED(tb_release_scoped) =
         tb_edition_load_next(tb_lua_push_edition(L), old, request, &state->ids, &report);
@@ -34,7 +36,7 @@ static int load_edition(lua_State *L) {
         tb_lua_push_report(L, &report, NULL);
         return 2;
     }
-    tb_lua_warn_of(L, &report);
+    if (!is_quiet) tb_lua_warn_of(L, &report);
     return 1;
 }
 

@@ -20,7 +20,7 @@
 ---@field maxAngle number
 ---@field maxSpeed number
 ---@field maxForce number
----@field loadEdition fun(old: userdata, path: string): userdata?, string?
+---@field loadEdition fun(old: userdata, path: string, isQuiet?: boolean): userdata?, string?
 ---@field applyEdition fun(old: userdata, fresh: userdata, revise?: fun(live: any, before: any, after: any))
 ---@field findOrigin fun(edition: userdata, object: any): any, boolean?, integer?
 ---@field onLevel? fun(level: tumble.Composite, edition: userdata, path: string)

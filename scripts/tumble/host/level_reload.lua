@@ -83,7 +83,7 @@ local function update(wanted, reviser)
   end
   table.sort(records, function(a, b) return a.order < b.order end)
   for i, record in ipairs(records) do
-    local edition, problems = native.loadEdition(record.edition, record.path)
+    local edition, problems = native.loadEdition(record.edition, record.path, not reviser)
     if not edition then return nil, problems end
     editions[i] = edition
   end

@@ -2,7 +2,8 @@ local D = require("tests.driver")
 
 local LEVEL = [[{
   "bodies": [
-    { "id": "a", "type": "rectangle", "x": 100, "y": 200, "width": 80, "height": 60, "options": { "data": { "Hp": 3 } } },
+    { "id": "a", "type": "rectangle", "x": 100, "y": 200, "width": 80, "height": 60,
+      "options": { "data": { "Hp": 3 } } },
     { "id": "b", "type": "circle", "x": 300, "y": 200, "radius": 30, "options": { "mass": 2 } },
     { "type": "circle", "x": 300, "y": 400, "radius": 30 }
   ]
@@ -121,7 +122,8 @@ describe("adding", function()
     D.click("circle")
     D.drag({ 450, 100 }, { 475, 100 })
     local added = [[30 },
-    { "id": "box1", "type": "rectangle", "x": 100, "y": 460, "width": 100, "height": 20, "options": { "isStatic": true } },
+    { "id": "box1", "type": "rectangle", "x": 100, "y": 460, "width": 100, "height": 20, ]] .. [[
+"options": { "isStatic": true } },
     { "id": "ball1", "type": "circle", "x": 450, "y": 100, "radius": 25 }
 ]]
     assert.equal(D.changed(LEVEL, "30 }\n", added), D.save())

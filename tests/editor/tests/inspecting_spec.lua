@@ -3,8 +3,10 @@ local D = require("tests.driver")
 local LEVEL = [[{
   "world": { "background": "black" },
   "bodies": [
-    { "id": "floor", "type": "rectangle", "x": 300, "y": 400, "width": 400, "height": 40, "options": { "isStatic": true } },
-    { "id": "ball", "type": "circle", "x": 200, "y": 340, "radius": 40, "options": { "render": { "fillStyle": "#000080" } } },
+    { "id": "floor", "type": "rectangle", "x": 300, "y": 400, "width": 400, "height": 40,
+      "options": { "isStatic": true } },
+    { "id": "ball", "type": "circle", "x": 200, "y": 340, "radius": 40,
+      "options": { "render": { "fillStyle": "#000080" } } },
     { "id": "zone", "type": "rectangle", "x": 400, "y": 150, "width": 90, "height": 90,
       "options": { "isStatic": true, "isSensor": true, "render": { "visible": false } } }
   ],

@@ -6,9 +6,11 @@ levels.machine = [=[{
     { "id": "a", "type": "rectangle", "x": 100, "y": 200, "width": 80, "height": 60 },
     { "id": "b", "type": "polygon", "x": 300, "y": 200, "sides": 5, "radius": 30, "options": { "angle": 0.3 } },
     { "id": "c", "type": "compound", "parts": [
-      { "id": "part", "type": "circle", "x": 200, "y": 300, "radius": 9 }, { "type": "circle", "x": 240, "y": 310, "radius": 19 }] },
+      { "id": "part", "type": "circle", "x": 200, "y": 300, "radius": 9 },
+      { "type": "circle", "x": 240, "y": 310, "radius": 19 }] },
     { "id": "d", "type": "terrain", "x": 0, "y": 500, "points": [[0, 0], [200, 30], [400, -20]] },
-    { "id": "e", "type": "fromVertices", "x": 50, "y": 50, "vertexSets": [[0, 0], [60, 0], [0, 40]], "options": { "keepCoordinates": true } }
+    { "id": "e", "type": "fromVertices", "x": 50, "y": 50, "vertexSets": [[0, 0], [60, 0], [0, 40]],
+      "options": { "keepCoordinates": true } }
   ],
   "constraints": [
     { "id": "rod", "bodyA": "a", "bodyB": "b", "pointA": { "x": 10, "y": 5 } },
@@ -24,7 +26,8 @@ levels.machine = [=[{
 levels.cart = [[{
   "bodies": [
     { "id": "bed", "type": "rectangle", "x": 0, "y": 0, "width": 90, "height": 16 },
-    { "id": "wheel", "type": "circle", "x": 30, "y": 30, "radius": 12, "options": { "render": { "sprite": { "texture": "w.png" } } } },
+    { "id": "wheel", "type": "circle", "x": 30, "y": 30, "radius": 12,
+      "options": { "render": { "sprite": { "texture": "w.png" } } } },
     { "type": "circle", "x": -30, "y": -30, "radius": 10 }
   ],
   "constraints": [{ "id": "axle", "kind": "hinge", "bodyA": "bed", "bodyB": "wheel" }]
@@ -32,7 +35,8 @@ levels.cart = [[{
 
 levels.yard = [[{
   "composites": [
-    { "id": "big", "prefab": "../prefabs/cart.json", "x": 300, "y": 300, "scale": [-2, 2], "angle": 1.5707963267948966 },
+    { "id": "big", "prefab": "../prefabs/cart.json", "x": 300, "y": 300, "scale": [-2, 2],
+      "angle": 1.5707963267948966 },
     { "prefab": "../prefabs/cart.json", "x": 100, "y": 150 },
     { "prefab": "../prefabs/cart.json", "x": 100, "y": 450 }
   ],

@@ -5,7 +5,8 @@ local LEVEL = [[
 // Café yard
 {
   "bodies": [
-    { "id": "floor", "type": "rectangle", "x": 300, "y": 500, "width": 500, "height": 40, "options": { "isStatic": true } },
+    { "id": "floor", "type": "rectangle", "x": 300, "y": 500, "width": 500, "height": 40,
+      "options": { "isStatic": true } },
     { "id": "crate", "type": "rectangle", "X": "100", "y": 200.0, "width": 60, "height": 60 }, // falls
     { "type": "circle", "x": 200, "y": 100, "radius": 20, "options": { "isStatic": true } },
     { "type": "circle", "x": 300, "y": 100, "radius": 25, "options": { "isStatic": true } },
@@ -39,6 +40,17 @@ describe("saving", function()
     assert.same({ x + 50, y - 30 }, { crate.x, crate.y })
     D.press("ctrl+z")
     assert.equal(LEVEL, D.save())
+  end)
+
+  it("writes a typed place as it is typed, and a snapped one on the grid, wherever the body has got to", function()
+    local crate = D.open(LEVEL):get("crate")
+    crate.x, crate.y, crate.angle = 100.46, 303.3, 0.01
+    D.select("crate")
+    D.enter("field:x", "120")
+    D.enter("field:angle", "0")
+    D.drag({ 130, 315 }, { dy = 32 }, { holding = "ctrl" })
+    assert.equal(D.changed(LEVEL, '"X": "100", "y": 200.0', '"X": "120", "y": 230'), D.save())
+    assert.same({ 120, 0 }, { crate.x, crate.angle })
   end)
 
   it("keeps a byte-order mark, CRLF and UTF-16, and finds a body with no id", function()
@@ -148,7 +160,7 @@ describe("a prefab's instance", function()
     D.click({ wheel.x + 8, wheel.y + 8 })
     D.drag({ wheel.x + 8, wheel.y + 8 }, { dx = 20 })
     D.enter("field:radius", "30")
-    local patch = ', "patch": { "set": { "wheel": { "y": 20, "radius": 15 } } } }'
+    local patch = ',\n      "patch": { "set": { "wheel": { "y": 20, "radius": 15 } } } }'
     assert.equal(D.changed(YARD, "966 }", "966" .. patch), D.save())
     assert.equal(CART, D.read("prefabs/cart.json"))
     D.assertFileMatchesWorld()

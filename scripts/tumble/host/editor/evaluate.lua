@@ -41,9 +41,12 @@ local environment = setmetatable({}, {
   end,
   __newindex = function(_, name, value)
     local variable = gameLocals()[name]
-    if not variable then return rawset(_G, name, value) end
-    debug.setupvalue(variable.holder, variable.index, value)
-    jit.flush() -- Compiled code takes a local that is never assigned for a constant.
+    if variable then
+      debug.setupvalue(variable.holder, variable.index, value)
+      jit.flush() -- Compiled code takes a local that is never assigned for a constant.
+    else
+      rawset(_G, name, value)
+    end
   end,
 })
 

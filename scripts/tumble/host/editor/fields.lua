@@ -2,6 +2,7 @@
 local Common = require("tumble.common")
 local definitions = require("tumble.host.editor.level.definitions")
 local documents = require("tumble.host.editor.level.documents")
+local hierarchy = require("tumble.host.editor.hierarchy")
 local history = require("tumble.host.editor.history")
 local joints = require("tumble.host.editor.actions.joints")
 local move = require("tumble.host.editor.actions.move")
@@ -65,7 +66,11 @@ local function isLoose(body) return not body.isStatic end
 ---@return tumble.Field
 local function coordinate(axis)
   local function get(object) return (move.pivotOf({ object }) or {})[axis] end
-  local function set(object, value) move.by({ object }, { [axis] = value - get(object) }) end
+  local function set(object, value)
+    -- What was simulated is taken back first, so that the text gets the very number.
+    move.sketch({ object }, { [axis] = -move.driftOf((hierarchy.flatten({ object })))[axis] })
+    move.by({ object }, { [axis] = value - get(object) })
+  end
   return { name = axis, kind = "number", step = 1, get = get, set = set, applies = get }
 end
 
@@ -80,6 +85,7 @@ end
 local ANGLE = { name = "angle", kind = "number", step = 1, unit = "°", applies = angleOf }
 function ANGLE.get(object) return math.deg(angleOf(object) or 0) end
 function ANGLE.set(object, degrees)
+  if object.type == "body" then history.assign(object, "angle", joints.homeOf(object).angle) end
   move.by({ object }, { angle = math.rad(degrees) - angleOf(object), pivot = move.pivotOf({ object }) })
 end
 
@@ -307,7 +313,7 @@ end
 ---@param withData boolean
 ---@return tumble.Section[]
 function fields.of(object, withData)
-  local sections, data, keys = Common.clone(SECTIONS[object.type], false), withData and object.data, {}
+  local sections, data, keys = Common.clone(SECTIONS[object.type], false), withData and object.data or {}, {}
   for key in next, type(data) == "table" and data or {} do
     keys[#keys + 1] = type(key) == "string" and key or nil
   end

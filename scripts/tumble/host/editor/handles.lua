@@ -1,4 +1,5 @@
 -- The handles on the selection: to turn it, to size a body, and to move the ends of a joint.
+local definitions = require("tumble.host.editor.level.definitions")
 local editing = require("tumble.host.editor.editing")
 local history = require("tumble.host.editor.history")
 local host = require("tumble.host.native")
@@ -86,7 +87,8 @@ local function drawTurner(objects)
   graphics.circle(middleX, middleY, 2.5, { fill = theme.select, stroke = "#00000080" })
   local on = handles.gesture("Rotate", function(from, to, moveBy)
     local turn = math.deg(Vector.angle(pivot, to) - Vector.angle(pivot, from))
-    local isStepped, start = pointer.holds("shift") or pointer.holds("ctrl"), math.deg(angle)
+    local isStepped = pointer.holds("shift") or pointer.holds("ctrl")
+    local start = only and only.type == "body" and math.deg(joints.homeOf(only).angle) or 0
     turn = (turn + 180) % 360 - 180
     turn = isStepped and math.floor((start + turn) / 15 + 0.5) * 15 - start or math.floor(turn + 0.5)
     moveBy(objects, { angle = math.rad(turn), pivot = pivot })
@@ -109,7 +111,8 @@ local function drawSizer(body, key, sense)
   local on = handles.gesture("Resize", function(from, to)
     local new = math.max(handles.snap(size + Vector.dot(Vector.sub(to, from), outwards)), 1)
     resize.set(body, key, new)
-    if key ~= "radius" then move.by({ body }, Vector.mult(outwards, (new - size) / 2)) end
+    local shift = Vector.mult(outwards, key == "radius" and 0 or (new - size) / 2)
+    move.by({ body }, { x = definitions.round(shift.x, 100), y = definitions.round(shift.y, 100) })
     return key .. " " .. theme.number(new)
   end)
   knob(key .. (sense > 0 and "+" or "-"), x, y, false, on)

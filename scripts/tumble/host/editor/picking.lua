@@ -15,7 +15,7 @@ local BODY_REACH, END_REACH, LINE_REACH = 4, 5, 3
 
 ---@param body tumble.Body
 ---@return boolean
-local function isDrawn(body) return body.render.visible and not body.isSensor end
+local function isDrawn(body) return body.render.visible == true and not body.isSensor end
 
 ---What can be seen comes first, then the nearest, then the smallest.
 ---@param point tumble.Vector

@@ -94,7 +94,8 @@ local function selectAndMove(clicks)
   local objects = selection.roots()
   local moving = handles.gesture("Move", function(from, to, moveBy)
     local x, y = to.x - from.x, to.y - from.y
-    local origin = pointer.holds("ctrl") and move.pivotOf(objects) or { x = 0, y = 0 }
+    local pivot = pointer.holds("ctrl") and move.pivotOf(objects)
+    local origin = pivot and Vector.sub(pivot, move.driftOf((selection.flatten()))) or { x = 0, y = 0 }
     local isAcross = math.abs(x) >= math.abs(y)
     x, y = snap(origin.x + x) - origin.x, snap(origin.y + y) - origin.y
     if pointer.holds("shift") then
@@ -160,6 +161,7 @@ local function drawJoint()
     drag = function() hasMoved = true end,
     release = function()
       local to, over = grip()
+      ---@type tumble.Body?, tumble.Body?
       local a, b = under[1], over[1]
       if not hasMoved or a == b then
         a, b = not SPANS[kind] and over[2] or nil, not SPANS[kind] and over[1] or nil
@@ -180,6 +182,14 @@ local function drawJoint()
   }
 end
 
+---@param name string
+---@return function handler That calls the one of that name in the gesture under way.
+local function forward(name)
+  return function(...)
+    if gesture and gesture[name] then gesture[name](...) end
+  end
+end
+
 ---@type tumble.Handlers
 local STAGE = {
   press = function(button, clicks)
@@ -189,9 +199,9 @@ local STAGE = {
       or tool == "joint" and drawJoint()
       or drawBody(tool --[[@as any]])
   end,
-  drag = function(dx, dy) return gesture and gesture.drag and gesture.drag(dx, dy) end,
-  release = function() return gesture and gesture.release and gesture.release() end,
-  click = function(clicks) return gesture and gesture.click and gesture.click(clicks) end,
+  drag = forward("drag"),
+  release = forward("release"),
+  click = forward("click"),
   wheel = function(notches) view.zoom(ZOOM_A_NOTCH ^ notches, pointer.x, pointer.y) end,
 }
 

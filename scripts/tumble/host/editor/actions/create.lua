@@ -101,7 +101,7 @@ end
 ---@return number[]
 local function written(frame, v, isPoint)
   local x, y = frame:toOwn(v.x, v.y, isPoint)
-  return { math.floor(x * 100 + 0.5) / 100, math.floor(y * 100 + 0.5) / 100 }
+  return { round(x, 100), round(y, 100) }
 end
 
 ---@param joint tumble.Constraint That has just been made.

@@ -71,6 +71,7 @@ end
 ---@return string? id Of its copy, or of its place in the copy of its instance.
 local function renamed(copying, kind, id)
   for slash in id:gmatch("()/") do
+    ---@cast slash integer
     local instance = copying.ids["composite" .. id:sub(1, slash - 1)]
     if instance then return instance .. id:sub(slash) end
   end

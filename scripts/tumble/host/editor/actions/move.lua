@@ -50,7 +50,7 @@ end
 
 ---@param bodies tumble.Body[]
 ---@return tumble.Vector drift How far they have got from home, on average.
-local function driftOf(bodies)
+function move.driftOf(bodies)
   local drift = { x = 0, y = 0 }
   for _, body in ipairs(bodies) do
     local home = joints.homeOf(body)
@@ -68,7 +68,7 @@ function move.pivotOf(objects)
   local definition = only and only.type == "composite" and definitions.of(only)
   if definition and definition.site.prefab then
     local x, y = definition:frame():toWorld(definition:number("x") or 0, definition:number("y") or 0)
-    local origin = Vector.add({ x = x, y = y }, driftOf(only:allBodies()))
+    local origin = Vector.add({ x = x, y = y }, move.driftOf((hierarchy.flatten(objects))))
     if tumble.Bounds.contains(bounds, origin) then return origin end
   end
   return Vector.mult(Vector.add(bounds.min, bounds.max), 0.5)
@@ -185,7 +185,7 @@ local function posesOf(bodies, motion)
   return before, after
 end
 
----Shows where `move.by` would put the bodies, at a fraction of its cost. It is not an edit to keep.
+---Puts the bodies where `move.by` would, at a fraction of its cost. No text changes.
 ---@param objects any[]
 ---@param by tumble.Shift
 function move.sketch(objects, by)
@@ -200,7 +200,7 @@ function move.by(objects, by)
   if live.x == 0 and live.y == 0 and live.angle == 0 then return end
   local bodies = hierarchy.flatten(objects)
   local before, after = posesOf(bodies, live)
-  authored.pivot = Vector.sub(live.pivot, driftOf(bodies))
+  authored.pivot = Vector.sub(live.pivot, move.driftOf(bodies))
 
   local moving, oldStates, newStates = { bodies = {}, joints = {}, composites = {}, writes = {} }, {}, {}
   for _, object in ipairs(objects) do

@@ -29,7 +29,7 @@ function definitions.of(object)
   local document = role.cast.document
   if document.refusal then return nil, document.refusal end
   local index, key = documents.index(document), role.key
-  if index.byKey[key] then return definitions.at(index.byKey[key], role.cast) end
+  if index.byKey[key] then return definitions.at(index.byKey[key], role.cast), nil end
   local hasId = key.name and key.name:find("^%a+ ")
   while key.outer and not (index.byKey[key] and index.byKey[key].prefab) do
     key = key.outer
@@ -77,6 +77,7 @@ end
 ---@return { node: tumble.Node, isOwn: boolean, file: string }[]
 function Definition:layers()
   local site, scope = self.site, self.site.scope
+  ---@type { node: tumble.Node, isOwn: boolean, file: string }[]
   local layers = { site }
   while scope and site.id do
     local node = edits.child(edits.get(scope.node, { "patch", "set" }), site.id:sub(#scope.id + 2), true)
@@ -130,8 +131,9 @@ end
 
 ---Millionths are kept, which drops the noise of turning and scaling.
 ---@param value number
+---@param parts? number To keep, in place of a million.
 ---@return number
-function definitions.round(value) return math.floor(value * 1e6 + 0.5) / 1e6 end
+function definitions.round(value, parts) return math.floor(value * (parts or 1e6) + 0.5) / (parts or 1e6) end
 
 local round = definitions.round
 

@@ -149,7 +149,8 @@ function documents.castOf(level)
   local path, cast = pathOf(level), casts[level]
   documents.open[path] = documents.open[path] or read(path)
   if not cast or cast.document ~= documents.open[path] then
-    cast = { document = documents.open[path], players = setmetatable({}, { __mode = "v" }) }
+    local players = setmetatable({}, { __mode = "v" })
+    cast = { document = documents.open[path], players = players, frame = frames.create(0, 0, 0, 1, 1) }
     casts[level] = cast
   end
   local isCurrent = cast.edition == levels.loaded[level].edition

@@ -14,12 +14,10 @@ local put = history.put
 ---@param isExact? boolean
 ---@return tumble.Member?
 function edits.member(node, name, isExact)
-  local members = node and node.isObject and node.members
-  for i = 1, members and #members or 0 do
-    local found = members and members[i].name or ""
-    if found == name or not isExact and #found == #name and found:lower() == name:lower() then
-      return members and members[i]
-    end
+  if not (node and node.isObject) then return nil end
+  for _, member in ipairs(node.members) do
+    local found = member.name or ""
+    if found == name or not isExact and #found == #name and found:lower() == name:lower() then return member end
   end
 end
 

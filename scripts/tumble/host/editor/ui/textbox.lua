@@ -101,7 +101,7 @@ function textbox.draw(x, y, width, height, look)
   local typing = assert(textbox.focus)
   local function reach(bytes) return theme.width(typing.text:sub(1, bytes), look) end
   local caret = reach(typing.caret)
-  typing.scroll = math.max(math.min(typing.scroll, caret, reach(#typing.text) - width + 2), caret - width + 2, 0)
+  typing.scroll = math.max(math.min(typing.scroll or 0, caret, reach(#typing.text) - width + 2), caret - width + 2, 0)
   local left = x - typing.scroll
   local function underPointer()
     for at, character in typing.text:gmatch("()(.[\128-\191]*)") do

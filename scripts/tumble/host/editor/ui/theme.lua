@@ -73,7 +73,8 @@ function theme.text(text, x, y, color, look)
   text = text:sub(1, MOST_BYTES):gsub("%c", " ")
   local width = theme.width(text, look)
   if look and look.width and width > look.width then
-    text, width = shorten(text, look), look.width
+    text = shorten(text, look)
+    width = theme.width(text, look)
   end
   styleOf(look).color = color
   graphics.text(text, math.floor(x + 0.5), math.floor(y - style.size * 0.6 + 0.5), style)
