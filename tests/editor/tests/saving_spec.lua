@@ -109,6 +109,13 @@ describe("saving", function()
     assert.equal(D.changed(theirs, '"x": 200', '"x": 210'), D.save())
   end)
 
+  it("gives up a drag when the file changes in the middle of it", function()
+    local level, theirs = D.open(LEVEL), D.changed(LEVEL, '"radius": 25', '"radius": 9')
+    D.drag({ 205, 105 }, { dx = 10 }, { meanwhile = function() D.savedElsewhere(D.path, theirs) end })
+    assert.same({ 200, 9 }, { level.bodies[3].x, level.bodies[4].circleRadius })
+    assert.equal(9, tumble.Level.load(D.path).bodies[4].circleRadius)
+  end)
+
   it("keeps a copy of edits that are unsaved when the game ends", function()
     D.open(LEVEL)
     D.drag({ 205, 105 }, { dx = 10 })

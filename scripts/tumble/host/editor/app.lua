@@ -6,6 +6,7 @@ local drawAll = require("tumble.host.editor.layout")
 local editing = require("tumble.host.editor.editing")
 local game = require("tumble.host.game")
 local graph = require("tumble.host.editor.graph")
+local history = require("tumble.host.editor.history")
 local host = require("tumble.host.native")
 local loop = require("tumble.host.tools")
 local notices = require("tumble.host.editor.ui.notices")
@@ -131,8 +132,8 @@ function app.draw(width, height)
   if problems.failure then return end
   if not app.isOpen then return documents.unsaved()[1] and drawReminder(width) end
   local start, notice, own = host.clock(), loop.notice, notices.last
-  -- A save is followed by a reload, which is no news.
-  local isEcho = notice and own and own.text:find("^Saved") and notice.text:find("^Reloaded") and start - own.time < 2
+  -- A save is followed by a reload and the level's warnings, which are no news.
+  local isEcho = own and own.text:find("^Saved") and start - own.time < 1
   if notice and not isEcho then notices.show("info", notice.text) end
   loop.notice = nil
   view.measure()
@@ -142,7 +143,10 @@ function app.draw(width, height)
   graph.endFrame(loop.isHeld())
 end
 
-function app.reloaded() guard(documents.review) end
+function app.reloaded()
+  if history.open then guard(tools.cancel) end -- The drag is of a text that may be gone.
+  guard(documents.review)
+end
 
 app.finish = saving.rescue
 

@@ -122,7 +122,12 @@ function evaluate.complete(line)
   end
   local sources = holder == environment and { _G, tumble, gameLocals(), { selected = true, selection = true } }
     or type(holder) == "table" and { holder }
-    or type(holder) == "userdata" and { tumble[(holder.type or ""):gsub("^.", string.upper)] }
+    or type(holder) == "userdata"
+      and {
+        tumble[
+          ((holder --[[@as any]]).type or ""):gsub("^.", string.upper)
+        ],
+      }
     or {}
   for _, source in ipairs(sources) do
     for name in next, source do

@@ -61,7 +61,7 @@ end
 
 ---@param change tumble.Change
 ---@param isForwards boolean
-function history.play(change, isForwards)
+local function play(change, isForwards)
   for holder, writes in next, change.writes do
     for key, write in next, writes do
       holder[key] = write[isForwards and "new" or "old"]
@@ -79,7 +79,7 @@ function history.rollback()
   if not open then return end
   local writes, steps = open.writes, open.steps
   open.writes, open.steps, open.levels, open.unsaved = {}, {}, {}, nil
-  history.play({ label = open.label, levels = {}, writes = writes, steps = steps }, false)
+  play({ label = open.label, levels = {}, writes = writes, steps = steps }, false)
 end
 
 ---Ends the open edit, and keeps it unless it is empty.
@@ -98,7 +98,7 @@ function history.travel(isForwards)
   local change = table.remove(isForwards and history.undone or history.done)
   if not change then return nil end
   table.insert(isForwards and history.done or history.undone, change)
-  history.play(change, isForwards)
+  play(change, isForwards)
   return change
 end
 

@@ -88,7 +88,7 @@ end
 ---@param composite tumble.Composite
 ---@param isUnfolded boolean
 ---@param isDeep? boolean
-function tree.fold(composite, isUnfolded, isDeep)
+local function fold(composite, isUnfolded, isDeep)
   unfolded[composite], listed = isUnfolded, nil
   for _, inner in ipairs(isDeep and composite:allComposites() or {}) do
     unfolded[inner] = isUnfolded
@@ -104,7 +104,7 @@ local function reveal(height)
   local object = selection.list[#selection.list]
   local above = object and hierarchy.parentOf(object)
   while above and above ~= tumble.world do
-    if not isOpen(above) then tree.fold(above, true) end
+    if not isOpen(above) then fold(above, true) end
     above = above.parent
   end
   refresh()
@@ -149,7 +149,7 @@ local function drawRow(row, box, y)
   if fill then theme.graphics.rectangle(box.x, y, box.width, ROW, fill) end
   if object.type == "composite" then
     local open = tree.filter ~= "" or isOpen(object)
-    local function toggle() tree.fold(object, not open, pointer.holds("shift")) end
+    local function toggle() fold(object, not open, pointer.holds("shift")) end
     local isOver = pointer.area("fold:" .. row, x - 10, y, 19, ROW, { click = toggle })
     icon(open and "open" or "closed", x, middle, isOver and theme.ink or theme.dim)
   end

@@ -70,10 +70,11 @@ end
 ---@param id string
 ---@return string? id Of its copy, or of its place in the copy of its instance.
 local function renamed(copying, kind, id)
-  for slash in id:gmatch("()/") do
-    ---@cast slash integer
-    local instance = copying.ids["composite" .. id:sub(1, slash - 1)]
-    if instance then return instance .. id:sub(slash) end
+  local outer = ""
+  for name in id:gmatch("[^/]*/") do
+    outer = outer .. name
+    local instance = copying.ids["composite" .. outer:sub(1, -2)]
+    if instance then return instance .. id:sub(#outer) end
   end
   return copying.ids[kind .. id]
 end

@@ -41,7 +41,7 @@ local BUTTON_HEIGHT, TIP_SECONDS, ROW = 26, 0.5, theme.ROW
 
 ---@param button tumble.Button
 ---@return number
-function widgets.widthOf(button)
+local function widthOf(button)
   local inside = (button.icon and 14 or 0) + (button.text and theme.width(button.text) + (button.icon and 10 or 6) or 0)
   return button.width or math.ceil(inside) + 14 + (button.hasMenu and 10 or 0)
 end
@@ -52,7 +52,7 @@ end
 ---@param button tumble.Button
 ---@return number right
 function widgets.button(id, x, y, button)
-  local width, middle = widgets.widthOf(button), y + BUTTON_HEIGHT / 2
+  local width, middle = widthOf(button), y + BUTTON_HEIGHT / 2
   local isHot =
     pointer.area(id, x, y, width, BUTTON_HEIGHT, { click = not button.isOff and button.click or nil, tip = button.tip })
   theme.box(x, y, width, BUTTON_HEIGHT, button.fill or button.isOn and theme.chosen or nil)
@@ -177,7 +177,7 @@ local function drawQuestion(width, height)
       widgets.question = nil
       button.click()
     end
-    right = right - widgets.widthOf(button)
+    right = right - widthOf(button)
     widgets.button(
       "answer:" .. button.text,
       right,
