@@ -1,5 +1,7 @@
 #include "mods/package.h"
 
+#include "mods/memory_io.h"
+
 #include <physfs.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,9 +110,7 @@ static bool mount(tb_package *package, const char *path, tb_error *err) {
     /* Mounting a name again does nothing, so the same place is spelt another way. */
     while (name && PHYSFS_getMountPoint(name->chars))
         tb_text_replace(&name, tb_text_format("/.%s", name->chars));
-    bool ok = name && (package->bytes ? PHYSFS_mountMemory(package->bytes->chars,
-                                                           (PHYSFS_uint64)package->bytes->length,
-                                                           NULL, name->chars, package->prefix, true)
+    bool ok = name && (package->bytes ? tb_mount_bytes(package->bytes, name->chars, package->prefix)
                                       : PHYSFS_mount(name->chars, package->prefix, true));
     if (ok) {
         package->mounted = name;
