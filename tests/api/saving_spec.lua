@@ -109,7 +109,8 @@ describe("saving a level", function()
   end)
 
   it("keeps every shape, joint and option of the format", function()
-    for _, name in ipairs({ "level-v1.json", "car.json", "map.tmx" }) do
+    -- In the host, the map's images are outside the game's folder, where a level's text may not reach.
+    for _, name in ipairs({ "level-v1.json", "car.json", not tumble.window and "map.tmx" or nil }) do
       local level = Level.load(H.fixture(name))
       local _, copy = roundTrip(level)
       local one, other = H.engine({ level }), H.engine({ copy })

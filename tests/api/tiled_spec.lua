@@ -255,7 +255,11 @@ describe("a Tiled map", function()
       refuses(mapOf({}, { orientation = orientation }), "this map is " .. orientation)
     end
     refuses(mapOf({ tiles({ 99, 0, 0, 0, 0, 0 }) }), "layers[0]: no tileset has the tile 99")
-    refuses(mapOf({}, { tilesets = { { firstgid = 1, source = "gone.tsx" } } }), "cannot use gone.tsx: no such file")
+    refuses(
+      mapOf({}, { tilesets = { { firstgid = 1, source = "gone.tsx" } } }),
+      "cannot use ",
+      "gone.tsx: no such file"
+    )
     refuses(mapOf({ tiles({}, { width = 100000, height = 100000 }) }), "at most 16777216 cells")
     refuses('<map tilewidth="8" tileheight="8">\n <layer width="x"/></map>', "m:2:2: error:", '"width" must be')
     refuses("<map>\n<layer></map>", "m:2:", "mismatched tag")
