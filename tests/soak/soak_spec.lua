@@ -8,11 +8,11 @@ ffi.cdef([[
 ]])
 
 local MINUTES, PARTS = tonumber(os.getenv("MINUTES")) or 60, 12
-local STEPS_A_PART, STEPS_A_FRAME = MINUTES * 3600 / PARTS, 120
+local STEPS_A_PART, STEPS_A_FRAME, STEPS_A_SAMPLE = MINUTES * 3600 / PARTS, 120, 300
 local OTHER_KEYS = { "return", "space", "escape", "r", "1", "2", "3", "4", "5", "6", "7", "8", "9", "mouse:right" }
 local test = tumble.test
 
--- In kilobytes. It is measured with the world empty or full, so only the trend means anything.
+-- In kilobytes. It swings with the level that is loaded, so each part keeps its least.
 local function measure()
   for _ = 1, 3 do
     collectgarbage()
@@ -49,7 +49,7 @@ it("leaves memory flat", function()
   tumble.quit = function() end
   countCalls(tumble.Level, "load", counts)
   for part = 1, PARTS do
-    local most = 0
+    local most, lua, c = 0, math.huge, math.huge
     for step = 1, STEPS_A_PART do
       play()
       test.step()
@@ -57,8 +57,13 @@ it("leaves memory flat", function()
         tumble.graphics.capture()
         most = math.max(most, #tumble.world:allBodies())
       end
+      if step % STEPS_A_SAMPLE == 0 then
+        local luaNow, cNow = measure()
+        if luaNow + cNow < lua + c then
+          lua, c = luaNow, cNow
+        end
+      end
     end
-    local lua, c = measure()
     totals[part] = lua + c
     print(
       ("%3d min: Lua %6d kB, C %6d kB, up to %5d bodies, %4d levels loaded"):format(
