@@ -69,7 +69,7 @@ return function()
   function tumble.update()
     tumble.paused = true -- So that the host's own step cannot end the game.
     try(tumble.engine.update, tumble.engine)
-    consistency.tree(world)
+    try(consistency.tree, world)
   end
   function tumble.draw() try(paint) end
 end
