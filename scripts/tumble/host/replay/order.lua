@@ -1,6 +1,8 @@
 -- A `pairs` that visits keys in the same order in every process: numbers, strings, booleans, and then
 -- tumble's objects by id. LuaJIT's own order differs from run to run, and a replay would follow it.
 local next, rawequal, rawget, type = next, rawequal, rawget, type
+-- Not by its own name, or LuaJIT would specialise the loops, which can then hang in a finalizer.
+local nextKey = next
 
 local RANKS = { number = 1, string = 2, boolean = 3, userdata = 4 }
 local OBJECTS = { ["tumble.body"] = 1, ["tumble.constraint"] = 2, ["tumble.composite"] = 3 }
@@ -107,7 +109,7 @@ end
 ---@return tumble.KeyOrder
 local function sort(holder)
   local found, keys, count, strings = {}, {}, 0, 0
-  for key in next, holder do
+  for key in nextKey, holder do
     count = count + 1
     found[count], keys[count] = key, key
     if type(key) == "string" then strings = strings + 1 end
@@ -135,7 +137,7 @@ return function(holder)
   end
   local order = orders[holder]
   local found, count, isSame, isList = order and order.found, 0, order ~= nil, true
-  for key in next, holder do
+  for key in nextKey, holder do
     count = count + 1
     isSame, isList = isSame and rawequal(found[count], key), isList and rawequal(key, count)
   end
