@@ -18,9 +18,12 @@ function clock.add(member, step)
   return member
 end
 
+-- Not by its own name, or LuaJIT would specialise the loop, which can then hang in a finalizer.
+local nextKey = next
+
 function clock.advance()
   clock.steps = clock.steps + 1
-  for member, step in next, members do
+  for member, step in nextKey, members do
     step(member)
   end
 end
