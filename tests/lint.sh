@@ -28,6 +28,7 @@ forbid 'files/' runtime/level
 forbid 'physics/' runtime/core
 forbid 'physics/(body|constraint|composite|engine|object|events)' runtime/physics/sim runtime/physics/shape
 forbid 'physics/sim/' runtime/physics/shape
+forbid 'physics/sim/internal' runtime/physics/*.[ch] bindings
 
 luacheck --quiet . || fail "luacheck"
 

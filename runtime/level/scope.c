@@ -54,7 +54,10 @@ tb_scope *tb_scope_open(tb_sources *s, const tb_json *root) {
     tb_scope *scope = tb_document_alloc(&s->document, sizeof *scope);
     tb_entry *top = tb_document_alloc(&s->document, sizeof *top);
     tb_json *copy = tb_json_copy(&s->document, root);
-    if (!tb_sources_have_memory(s, scope && top && copy)) return NULL;
+    if (!scope || !top || !copy) {
+        tb_sources_have_memory(s, false);
+        return NULL;
+    }
     *scope = (tb_scope){s, top};
     *top = (tb_entry){copy, TB_COMPOSITE, .scope = scope};
     add_members(top);

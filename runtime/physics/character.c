@@ -4,7 +4,6 @@
 
 #include "physics/engine.h"
 #include "physics/shape/cast.h"
-#include "physics/sim/internal.h"
 
 #define SKIN 0.1f
 #define CRUSHED_DEPTH 1.0f

@@ -223,8 +223,11 @@ void tb_composite_remove(tb_object *object) {
     if (!object->parent) return;
     tb_engine *engine = object->engine;
     take_out(object, true);
-    /* So that a level plays out alike whatever was in the world before it. */
-    if (engine && !engine->world->members[TB_BODY].total) tb_sim_start_afresh(&engine->sim);
+    if (engine && !engine->world->members[TB_BODY].total) {
+        /* So that a level plays out alike whatever was in the world before it. */
+        tb_sim_start_afresh(&engine->sim);
+        if (!engine->snapshots) tb_sim_shrink(&engine->sim);
+    }
     tb_release(object);
 }
 

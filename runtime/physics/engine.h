@@ -26,6 +26,7 @@ struct tb_engine {
     tb_composite *world;
     tb_engine_settings settings; /* In force. */
     tb_world_settings own_world; /* What they would be if no level had a say. */
+    int snapshots;               /* Those that exist. Restoring one needs the room that it had. */
     tb_events events;
     tb_sim sim;
 };

@@ -1,6 +1,6 @@
 /* The simulation is plain arrays and is copied whole. The tree is a list of its objects, parents
  * first, each with a copy of its state. Putting those back cannot fail, because no array in an
- * engine or an object ever shrinks. */
+ * object ever shrinks, nor any in an engine that has a snapshot. */
 #include "physics/snapshot.h"
 
 #include "physics/compound.h"
@@ -70,6 +70,7 @@ tb_snapshot *tb_snapshot_create(tb_engine *engine, const tb_ids *ids, tb_error *
                               .own_world = engine->own_world,
                               .ids = *ids,
                               .clock = engine->world->clock};
+    engine->snapshots++;
     tb_fields_retain(tb_engine_fields, &snapshot->settings);
     tb_fields_retain(tb_world_fields, &snapshot->own_world);
     const tb_members *members = engine->world->members;
@@ -102,6 +103,7 @@ void tb_snapshot_destroy(tb_snapshot *snapshot) {
     tb_sim_state_release(&snapshot->state);
     tb_fields_release(tb_engine_fields, &snapshot->settings);
     tb_fields_release(tb_world_fields, &snapshot->own_world);
+    snapshot->engine->snapshots--;
     tb_release(snapshot->engine);
     tb_free(snapshot);
 }

@@ -26,6 +26,34 @@ TEST(a_warm_step_allocates_nothing) {
     }
 }
 
+static void empty(tb_composite *world) {
+    for (int type = 0; type < TB_MEMBER_TYPES; type++) {
+        const tb_objects *own = &world->members[type].own;
+        while (world->members[type].total)
+            for (int i = 0; i < own->count; i++)
+                if (own->items[i]) tb_composite_remove(own->items[i]);
+    }
+}
+
+TEST(an_emptied_world_gives_its_memory_back_unless_a_snapshot_needs_it) {
+    tb_ids ids = {0};
+    tb_error err;
+    tb_engine *engine = test_scene(&ids, 20, 10, 1);
+    const tb_sim *sim = &engine->sim;
+    test_step(engine, 20);
+    tb_snapshot *full = tb_snapshot_create(engine, &ids, &err);
+    empty(engine->world);
+    CHECK(sim->state.bodies.capacity > 200);
+    CHECK(full && tb_snapshot_restore(full, &ids, &err));
+    tb_snapshot_destroy(full);
+    test_step(engine, 1);
+    empty(engine->world);
+    CHECK(sim->state.bodies.capacity < 20 && sim->state.contacts.capacity < 20);
+    CHECK(!sim->batches[TB_CONTACTS].capacity);
+    test_step(engine, 1);
+    tb_release(engine);
+}
+
 /* Goes through much of the API, and stops at the first call that fails. */
 static bool exercise(tb_engine *engine, tb_ids *ids, tb_error *err) {
     static tb_reader reader;

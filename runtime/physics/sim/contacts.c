@@ -105,6 +105,7 @@ int tb_contact_create(tb_sim *sim, int shape_a, int shape_b) {
         }
         id = s->contacts.count++;
     }
+    s->contacts_made++;
     *tb_sim_contact_at(sim, id) = (tb_contact){0};
     set_up(sim, id, shape_a, shape_b);
     return id;
@@ -115,6 +116,7 @@ void tb_contact_destroy(tb_sim *sim, int id, tb_notice ending) {
     take_down(sim, id);
     tb_contact *contact = tb_sim_contact_at(sim, id);
     contact->flags = 0;
+    contact->link.body[1] = 0;
     contact->link.next[0] = sim->state.free_contact;
     sim->state.free_contact = id;
 }

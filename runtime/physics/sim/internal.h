@@ -14,8 +14,7 @@
 #define TB_STILL_SPEED 0.025f
 /* How far ahead of a body contacts are made. Faster ones rely on the sweep. */
 #define TB_LOOK_AHEAD 32.0f
-/* A one-way body holds what meets it within 60 degrees of its top, and no deeper than this. */
-#define TB_ONE_WAY_FACING 0.5f
+/* A one-way body holds nothing that is deeper in it than this. */
 #define TB_ONE_WAY_DEPTH 1.0f
 
 /* The margin of safety against a joint's pull making a spring too stiff for a substep. */
@@ -106,7 +105,6 @@ void tb_boxes_repair(tb_sim *sim, int body);
 void tb_boxes_settle(tb_sim *sim);
 
 /* contacts.c */
-bool tb_shapes_may_pair(const tb_sim *sim, const tb_shape *a, const tb_shape *b);
 bool tb_shapes_are_paired(const tb_sim *sim, int a, int b);
 int tb_contact_create(tb_sim *sim, int shape_a, int shape_b); /* 0 if memory ran out. */
 void tb_contact_destroy(tb_sim *sim, int contact, tb_notice ending);
@@ -116,6 +114,9 @@ void tb_contact_keep_manifold(tb_contact *contact, const tb_manifold *manifold, 
 
 /* The kept manifold, measured with the second body at `frame`. */
 tb_manifold tb_contact_manifold(const tb_contact *contact, tb_frame frame);
+
+/* renumber.c: now and then gives every contact a new id. */
+void tb_renumber_contacts(tb_sim *sim);
 
 /* joints.c: wakes its bodies and has it solved, if it can act. */
 void tb_joint_wake(tb_sim *sim, int joint);

@@ -124,7 +124,7 @@ typedef struct tb_link {
     int next[2],
         previous[2]; /* Ends, in each body's list. In a free record, next[0] is the next. */
     int place;       /* In the graph's list; -1 while at rest. */
-    int body[2];
+    int body[2];     /* The second is 0 in a free contact. */
 } tb_link;
 
 /* Links of one colour share no moving body, so they can be solved side by side. Those that find no

@@ -8,6 +8,10 @@
 #define STATE_ARRAYS(X) \
     X(bodies) X(poses) X(shapes) X(contacts) X(joints) X(awake) X(edited) X(fixed.nodes) \
     X(moving.nodes) X(graphs[TB_CONTACTS].entries) X(graphs[TB_JOINTS].entries)
+#define SCRATCH_ARRAYS(X) \
+    X(velocities) X(deltas) X(bases) X(pushes) X(outcomes) X(keys) X(spare_keys) X(changed) \
+    X(queue) X(batches[TB_CONTACTS]) X(batches[TB_JOINTS]) X(lanes[TB_CONTACTS]) \
+    X(lanes[TB_JOINTS]) X(flips[TB_CONTACTS]) X(flips[TB_JOINTS])
 // clang-format on
 
 /* Awake bodies, contacts and joints. Below this, waking a thread costs more than it saves. */
@@ -31,17 +35,14 @@ void tb_sim_state_release(tb_sim_state *state) {
     tb_tree_release(&state->moving);
 }
 
-void tb_sim_release(tb_sim *sim) {
+static void release_memory(tb_sim *sim) {
     tb_sim_state_release(&sim->state);
-    void *scratch[] = {sim->velocities.items, sim->deltas.items,   sim->bases.items,
-                       sim->pushes.items,     sim->outcomes.items, sim->keys.items,
-                       sim->spare_keys.items, sim->changed.items,  sim->queue.items};
-    for (int i = 0; i < TB_COUNT_OF(scratch); i++) tb_free(scratch[i]);
-    for (int kind = 0; kind < 2; kind++) {
-        tb_free(sim->batches[kind].items);
-        tb_free(sim->lanes[kind].items);
-        tb_free(sim->flips[kind].items);
-    }
+#define RELEASE_SCRATCH(array) TB_RELEASE(sim->array);
+    SCRATCH_ARRAYS(RELEASE_SCRATCH)
+}
+
+void tb_sim_release(tb_sim *sim) {
+    release_memory(sim);
     *sim = (tb_sim){0};
 }
 
@@ -95,6 +96,16 @@ void tb_sim_start_afresh(tb_sim *sim) {
         sim, &(tb_sim_state){{&ground, 1}, {&pose, 1}, {&shape, 1}, {&contact, 1}, {&joint, 1}});
 }
 
+void tb_sim_shrink(tb_sim *sim) {
+    tb_sim_state small = {0};
+    if (!tb_sim_save(sim, &small)) {
+        tb_sim_state_release(&small);
+        return;
+    }
+    release_memory(sim);
+    sim->state = small;
+}
+
 static double lap(double *since) {
     double before = *since;
     *since = tb_clock_ms();
@@ -112,6 +123,7 @@ bool tb_sim_step(tb_sim *sim, float dt) {
 
     tb_sim_flush(sim);
     tb_find_pairs(sim);
+    tb_renumber_contacts(sim);
     sim->timing.broad = lap(&clock);
     tb_update_contacts(sim);
     sim->timing.narrow = lap(&clock);

@@ -10,6 +10,9 @@
 #include "physics/sim/records.h"
 #include "physics/sim/tree.h"
 
+/* A one-way body holds what meets it within 60 degrees of its top. */
+#define TB_ONE_WAY_FACING 0.5f
+
 typedef enum tb_notice {
     TB_NOTICE_BEGAN,   /* Contact: the first of a pair of bodies to touch. */
     TB_NOTICE_ENDED,   /* Contact: the last to part. */
@@ -51,6 +54,7 @@ typedef struct tb_sim_state {
     tb_tree fixed, moving;
     tb_graph graphs[2]; /* By tb_link_kind. */
     int free_body, free_shape, free_contact, free_joint;
+    int64_t contacts_made;              /* Since they were last put in order. */
     int kinematic_count, sensing_count; /* Bodies; shapes that are sensors or characters. */
     unsigned steps, bodies_added;
     float last_substep;
@@ -88,6 +92,8 @@ void tb_sim_release(tb_sim *sim);
 
 /* With no bodies left, forgets the order in which slots were freed and all else of the past. */
 void tb_sim_start_afresh(tb_sim *sim);
+/* After that, gives back its memory, and with it the room for any saved state. */
+void tb_sim_shrink(tb_sim *sim);
 
 /* Makes room, so that the additions that follow cannot fail. */
 typedef struct tb_sim_room {
@@ -106,6 +112,8 @@ void tb_sim_update_body(tb_sim *sim, int body, const tb_traits *traits);
 
 /* Brings the pose records and the trees up to date with the edits. */
 void tb_sim_flush(tb_sim *sim);
+/* By their filters, their kinds and the joints between them. */
+bool tb_shapes_may_pair(const tb_sim *sim, const tb_shape *a, const tb_shape *b);
 /* Ends all its contacts; they are made again as needed. */
 void tb_sim_sever(tb_sim *sim, int body);
 /* Lets a body fall through the one-way bodies that it stands on. */
