@@ -33,7 +33,10 @@ void tb_scope_add(tb_entry *parent, tb_json *json, tb_type type) {
     const char *id = tb_read_id(tb_id_of(json), number);
     if (id == number) id = tb_document_format(&s->document, "%s", number);
     tb_entry *entry = tb_document_alloc(&s->document, sizeof *entry);
-    if (!tb_sources_have_memory(s, entry && TB_PUSH(scope->entries, entry))) return;
+    if (!entry || !TB_PUSH(scope->entries, entry)) {
+        tb_sources_lack_memory(s);
+        return;
+    }
     *entry = (tb_entry){json, type, id, scope, .parent = parent, .parent_edition = parent->edition};
     if (id) {
         uint64_t key = key_of(id, strlen(id));
@@ -55,7 +58,7 @@ tb_scope *tb_scope_open(tb_sources *s, const tb_json *root) {
     tb_entry *top = tb_document_alloc(&s->document, sizeof *top);
     tb_json *copy = tb_json_copy(&s->document, root);
     if (!scope || !top || !copy) {
-        tb_sources_have_memory(s, false);
+        tb_sources_lack_memory(s);
         return NULL;
     }
     *scope = (tb_scope){s, top};

@@ -71,8 +71,11 @@ void tb_note_at(tb_sources *sources, const tb_json *value, const char *format,
 void tb_stop_at(tb_sources *sources, const tb_json *value, const char *format,
                 ...) TB_ABOUT_A_VALUE;
 /* Passes `ok` on, and stops if it is false. */
+static inline void tb_sources_lack_memory(tb_sources *sources) {
+    tb_stop_at(sources, NULL, "out of memory");
+}
 static inline bool tb_sources_have_memory(tb_sources *sources, bool ok) {
-    if (!ok) tb_stop_at(sources, NULL, "out of memory");
+    if (!ok) tb_sources_lack_memory(sources);
     return ok;
 }
 /* A guess at what was meant looks through every id or file, so only the first problems get one. */
