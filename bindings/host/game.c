@@ -51,7 +51,7 @@ static void stop_script(lua_State *L, lua_Debug *where) {
 }
 
 /* The hook stays set, so a pcall in the script cannot carry on regardless. */
-static void notice_interrupt(void) {
+static void break_into_script(void) {
     if (running) lua_sethook(running, stop_script, LUA_MASKCOUNT, 1);
 }
 
@@ -269,7 +269,7 @@ int tb_run_game(const tb_command *command) {
     game g = {.command = *command, .speed = 1};
     if (!tb_game_files_open(&g.files, command)) return TB_EXIT_FAILED;
     setvbuf(stdout, NULL, _IOLBF, 0); /* So that nothing printed is lost if we are cut short. */
-    tb_interrupt_install(notice_interrupt);
+    tb_interrupt_install(break_into_script);
     tb_error err;
     bool unasked =
         !command->headless && !tb_display_open(&err) && do_without_display(&g.command, err.message);

@@ -8,7 +8,7 @@
 /* Gives the key that it has, or would have. */
 static bool find(const tb_paths *paths, const char *path, uint64_t *key) {
     *key = tb_hash_string(path);
-    for (int place; (place = tb_map_get(&paths->places, *key)); ++*key)
+    for (int place; paths->list.items && (place = tb_map_get(&paths->places, *key)); ++*key)
         if (strcmp(paths->list.items[place - 1]->chars, path) == 0) return true;
     return false;
 }

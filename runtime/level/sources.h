@@ -70,10 +70,10 @@ void tb_note_at(tb_sources *sources, const tb_json *value, const char *format,
 /* An error after which nothing more is read or built. */
 void tb_stop_at(tb_sources *sources, const tb_json *value, const char *format,
                 ...) TB_ABOUT_A_VALUE;
-/* Passes `ok` on, and stops if it is false. */
 static inline void tb_sources_lack_memory(tb_sources *sources) {
     tb_stop_at(sources, NULL, "out of memory");
 }
+/* Passes `ok` on, and stops if it is false. */
 static inline bool tb_sources_have_memory(tb_sources *sources, bool ok) {
     if (!ok) tb_sources_lack_memory(sources);
     return ok;

@@ -134,6 +134,15 @@ describe("the command line", function()
     end
   end)
 
+  it("lets a game finish its step on Ctrl-C, with no error", function()
+    local result = here:play([[
+      local ffi = require("ffi")
+      ffi.cdef("int raise(int);")
+      function tumble.update() ffi.C.raise(2) print("finished") end]])
+    assert.same({ 130, "finished\n" }, { result.status, result.out })
+    assert.is_nil(result.err:find("error"))
+  end)
+
   it("plays headless, writes a screenshot and says so when there is no display", function()
     local result = here:tumble("run", H.root .. "/games/hillclimb")
     assert.equal(0, result.status)
