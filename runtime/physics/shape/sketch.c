@@ -97,8 +97,11 @@ double tb_chamfer_segments(const tb_chamfer *chamfer, double radius) {
 /* Adds the directions between the unit vectors `from` and `to` by halving the angle. */
 static void add_arc(tb_sketch *sketch, tb_vec centre, double radius, tb_vec from, tb_vec to,
                     double flat_enough) {
-    if (tb_dot(from, to) >= flat_enough) return;
+    double cosine = tb_dot(from, to);
+    if (cosine >= flat_enough) return;
     tb_vec middle = tb_unit(tb_add(from, to));
+    /* At the tip of a needle the two are opposite, and have no middle. */
+    if (!(tb_dot(from, middle) > cosine && tb_dot(middle, to) > cosine)) return;
     add_arc(sketch, centre, radius, from, middle, flat_enough);
     tb_sketch_point(sketch, tb_add_scaled(centre, middle, radius));
     add_arc(sketch, centre, radius, middle, to, flat_enough);
