@@ -46,7 +46,7 @@ static void finish_update(tb_proxy **proxy) { (*proxy)->updating = false; }
 static void deliver(void *L) { tb_lua_deliver(L, 1); }
 
 static int update(lua_State *L) {
-    tb_engine *engine = self(L);
+    TB_HOLD(tb_engine, engine, self(L));
     double ms =
         lua_isnoneornil(L, 2) ? TB_STEP_MS : tb_lua_check_range(L, 2, "ms", 0, LONGEST_UPDATE_MS);
     tb_lua_ensure_free(L);

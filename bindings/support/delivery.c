@@ -68,9 +68,8 @@ static void add_to_batch(lua_State *L, int index, const tb_event *event) {
     tb_lua_proxy(L, index)->batch = (int)event->kind + 1;
 }
 
-static void deliver_finished_batch(lua_State *L, int index) {
+static void deliver_finished_batch(lua_State *L, int index, tb_engine *engine) {
     tb_proxy *proxy = tb_lua_proxy(L, index);
-    tb_engine *engine = (tb_engine *)proxy->object;
     int kind = proxy->batch - 1;
     if (kind < 0 || (int)tb_engine_peek(engine) == kind) return;
     lua_createtable(L, 0, 4);
@@ -83,8 +82,7 @@ static void deliver_finished_batch(lua_State *L, int index) {
     tb_lua_emit(L, index, tb_event_names[kind]);
 }
 
-static void deliver_one(lua_State *L, int index, const tb_event *event) {
-    tb_engine *engine = (tb_engine *)tb_lua_object(L, index);
+static void deliver_one(lua_State *L, int index, tb_engine *engine, const tb_event *event) {
     bool to_engine = engine->object.listens & 1u << event->kind;
     if (to_engine && is_collision(event->kind)) add_to_batch(L, index, event);
     if (event->kind == TB_BREAK) note_removal(L, event);
@@ -95,17 +93,18 @@ static void deliver_one(lua_State *L, int index, const tb_event *event) {
 
 void tb_lua_deliver(lua_State *L, int index) {
     tb_engine *engine = (tb_engine *)tb_lua_object(L, index);
+    if (!engine || !engine->events.queue.count) return;
     const tb_events *events = &engine->events;
-    if (!events->queue.count) return;
     int round_end = events->queue.count, rounds = 0;
-    for (tb_event event; deliver_finished_batch(L, index), tb_engine_poll(engine, &event);) {
+    for (tb_event event;
+         deliver_finished_batch(L, index, engine), tb_engine_poll(engine, &event);) {
         if (events->next > round_end) {
             round_end = events->queue.count;
             if (++rounds > MOST_ROUNDS)
                 tb_lua_fail(L, "runaway recursion: \"%s\" handlers keep causing more events",
                             tb_event_names[event.kind]);
         }
-        deliver_one(L, index, &event);
+        deliver_one(L, index, engine, &event);
     }
     lua_pushnil(L);
     tb_lua_set_slot(L, index, TB_SLOT_PINNED);

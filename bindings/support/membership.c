@@ -72,7 +72,7 @@ static void announce_cut_ties(lua_State *L, int ties, const tb_object *moved) {
         lua_rawgeti(L, ties, i);
         tb_lua_get_slot(L, -1, TB_SLOT_OWNER);
         const tb_object *tie = tb_lua_object(L, -2);
-        if (lua_isnil(L, -1) || tie->parent || tie == moved) continue;
+        if (lua_isnil(L, -1) || !tie || tie->parent || tie == moved) continue;
         tb_lua_relink(L, -2);
         lua_rawseti(L, cut, count + 2);
         lua_rawseti(L, cut, count + 1);
@@ -88,16 +88,16 @@ static void announce_cut_ties(lua_State *L, int ties, const tb_object *moved) {
 /* Moves the object on top to `to`, or out of the tree for NULL. `asked` also hears of a removal. */
 static void relocate(lua_State *L, tb_composite *to, tb_composite *asked) {
     int index = lua_gettop(L), ties = index + 2;
-    tb_object *object = tb_lua_object(L, index);
-    if (object->parent == to) return;
+    TB_HOLD(tb_object, object, tb_lua_object(L, index));
+    if (!object || object->parent == to) return;
     tb_lua_ensure_free(L);
     if (asked != object->parent) announce(L, asked, "beforeRemove", index);
     announce(L, object->parent, "beforeRemove", index);
     announce(L, to, "beforeAdd", index);
     if (object->parent == to || (asked && !tb_object_is_within(object, &asked->object))) return;
 
-    tb_composite *from = object->parent;
-    tb_engine *engine = object->engine;
+    TB_HOLD(tb_composite, from, object->parent);
+    TB_HOLD(tb_engine, engine, object->engine);
     tb_lua_push(L, from);
     push_ties(L, object);
     tb_error err;
@@ -116,7 +116,7 @@ static void relocate(lua_State *L, tb_composite *to, tb_composite *asked) {
 }
 
 void tb_lua_add_members(lua_State *L, int index) {
-    tb_composite *composite = (tb_composite *)tb_lua_object(L, index);
+    TB_HOLD(tb_composite, composite, tb_lua_object(L, index));
     int list = lua_gettop(L), count = tb_lua_length(L, list);
     for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i);
@@ -131,11 +131,12 @@ void tb_lua_add_members(lua_State *L, int index) {
 }
 
 void tb_lua_remove_members(lua_State *L, int index, bool deep) {
-    tb_composite *composite = (tb_composite *)tb_lua_object(L, index);
+    TB_HOLD(tb_composite, composite, tb_lua_object(L, index));
     for (int i = 1, list = lua_gettop(L), count = tb_lua_length(L, list); i <= count;
          i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i);
-        const tb_object *parent = (const tb_object *)tb_lua_object(L, -1)->parent;
+        const tb_object *member = tb_lua_object(L, -1);
+        const tb_object *parent = member ? (const tb_object *)member->parent : NULL;
         if (deep ? tb_object_is_within(parent, &composite->object) : parent == &composite->object)
             relocate(L, NULL, composite);
     }

@@ -154,8 +154,8 @@ int tb_lua_finalize_proxy(lua_State *L) {
     if (!object) return 0;
     if (object->handle == proxy->handle) tb_object_set_handle(object, 0);
     proxy->object = NULL;
-    tb_release(object);
     tb_lua_state *state = tb_lua_state_of(L);
+    tb_lua_release_later(state, object);
     tb_lua_push_table(L, TB_LUA_OBJECTS);
     lua_pushinteger(L, state->free_handle);
     lua_rawseti(L, -2, proxy->handle);

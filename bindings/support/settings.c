@@ -27,8 +27,9 @@ static settings_copy copy_of(lua_State *L, const tb_object *object) {
     return copy;
 }
 
-static void write_setting(lua_State *L, tb_object *object, const tb_field *field, size_t offset,
+static void write_setting(lua_State *L, tb_object *owner, const tb_field *field, size_t offset,
                           int value, const tb_label *label) {
+    TB_HOLD(tb_object, object, owner);
     settings_copy copy TB_SCOPED(release_copy) = copy_of(L, object);
     tb_lua_read_field(L, value, label, field, (char *)&copy.record + offset);
     tb_error err;

@@ -23,6 +23,22 @@ tb_lua_state *tb_lua_state_of(lua_State *L) {
 
 void tb_lua_push_table(lua_State *L, tb_lua_table table) { push_registered(L, &table_keys[table]); }
 
+static void release_spared(tb_lua_state *state) {
+    for (int i = 0; i < state->spared.count; i++) tb_release(state->spared.items[i]);
+    TB_RELEASE(state->spared);
+}
+
+void tb_lua_release_later(tb_lua_state *state, tb_object *object) {
+    if (state->stillness && TB_PUSH(state->spared, object)) return;
+    if (!state->stillness && state->spared.count) release_spared(state);
+    tb_release(object);
+}
+
+static int finalize_state(lua_State *L) {
+    release_spared(lua_touserdata(L, 1));
+    return 0;
+}
+
 bool tb_lua_state_create(lua_State *L) {
     if (tb_lua_state_of(L)) return false;
     for (int table = 0; table < TB_LUA_TABLES; table++) {
@@ -40,6 +56,10 @@ bool tb_lua_state_create(lua_State *L) {
     tb_lua_state *state = lua_newuserdata(L, sizeof *state);
     *state = (tb_lua_state){.blend = 1};
     tb_disk_open(&state->reader, "", false);
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, finalize_state);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
     lua_rawset(L, LUA_REGISTRYINDEX);
     return true;
 }

@@ -19,7 +19,8 @@ typedef struct tb_lua_state {
     int threads;  /* For engines that ask for no number; 0 leaves it to them. */
     int handles, free_handle;
     int handler_depth;
-    int stillness; /* How many uses of TB_KEEP_STILL are in force. */
+    int stillness;     /* How many uses of TB_KEEP_STILL are in force. */
+    tb_objects spared; /* See tb_lua_release_later. */
     const struct tb_lua_settings *settings[TB_ENGINE + 1]; /* By tb_type. */
 } tb_lua_state;
 
@@ -81,6 +82,10 @@ static inline void tb_lua_ensure_free(lua_State *L) {
         tb_lua_fail(
             L, "a finalizer or a metamethod cannot change the world in the middle of another call");
 }
+
+/* For a finalizer. The binding that it interrupts may have been given this very object, by a
+ * script's finalizer that ran first; so amid TB_KEEP_STILL the reference is kept for a while. */
+void tb_lua_release_later(tb_lua_state *state, tb_object *object);
 
 /* Lets the collector know of memory that it cannot see. */
 void tb_lua_add_pressure(lua_State *L, size_t bytes);

@@ -44,6 +44,52 @@ describe("a finalizer that empties the world", function()
   end
 end)
 
+describe("objects that are collected in the middle of a call from a finalizer", function()
+  local function collect() return collectgarbage() and 0 end
+  for name, call in pairs({
+    beforeUpdate = function(engine)
+      engine:on("beforeUpdate", collect)
+      engine:update()
+    end,
+    collisionStart = function(engine)
+      engine:on("collisionStart", collect)
+      engine:update(40)
+    end,
+    beforeRemove = function(engine, box)
+      box.composite:on("beforeRemove", collect)
+      engine.world:clear(false, true)
+    end,
+    beforeAdd = function(engine, box)
+      engine.world:on("beforeAdd", collect)
+      engine.world:add({ box, H.box(0, 0) })
+    end,
+    metamethod = function(_, box) box:translate(setmetatable({}, { __index = collect })) end,
+  }) do
+    it("outlast the call: " .. name, function()
+      local after
+      local function bury()
+        local engine = H.engine(tumble.Level.parse(PILE))
+        local box = engine.world:get("box")
+        getmetatable(newproxy(true)).__gc = function()
+          local before = tostring(box)
+          pcall(call, engine, box)
+          after = before:find("^collected") and "too soon" or tostring(box)
+        end
+      end
+      collectgarbage("stop")
+      bury()
+      collectgarbage("restart")
+      H.collect()
+      H.contains(after, "collected")
+    end)
+  end
+end)
+
+it("rounds the tip of a needle", function()
+  local rounded = tumble.Vertices.chamfer({ { 100, 100 }, { -30, 1000001 }, { 100, 140 } }, { 10, 24 }, 1, 2, 2)
+  assert.is_true(#rounded > 3 and #rounded < 30)
+end)
+
 describe("a vector's metamethod", function()
   local function vectorThat(meddles)
     return setmetatable({}, {

@@ -25,8 +25,10 @@ local journal, underWay = assert(io.open("../journal.txt", "w")), {}
 local sampler, seed, act
 local calls, worked, unclear = 0, {}, {}
 local turn, depth, allowance = 0, 0, 0
+local doomedAt -- The depth of a finalizer that is using objects whose own finalizers are waiting.
 
 local function meddle()
+  if doomedAt and depth > doomedAt then collectgarbage() end
   if allowance <= 0 or depth >= DEEPEST then return end
   allowance = allowance - 1
   local title = sampler.title
@@ -178,6 +180,22 @@ local actions = {
       onCollected(function() sampler:keep(sampler:chance(0.2) and class or "collected", object) end)
     end,
   },
+  {
+    0.05,
+    function() -- Finalized in the middle of a call that is using them.
+      if depth > 1 then return end
+      local pools = sampler.pools
+      onCollected(function()
+        sampler.pools, doomedAt = pools, depth
+        for _ = 1, 60 do
+          act()
+        end
+        sampler.pools, doomedAt = {}, nil
+      end)
+      sampler.pools = {}
+      return collectgarbage()
+    end,
+  },
 }
 local total = 0
 for _, action in ipairs(actions) do
@@ -266,6 +284,7 @@ return function(argument)
   end
   fuzzUntil(limit / 2)
   pcall(tumble.scene.switch, {})
+  pcall(tumble.window.set, { scale = 1 }) -- Or it may be too large for the screenshot, and never be drawn.
   function tumble.draw()
     tumble.draw = nil
     fuzzUntil(limit)
