@@ -51,7 +51,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@$(SAY) "CC $<"
 	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
 
-$(BUILD)/obj/runtime/physics/sim/kernels/avx2.o: EXTRA = $(AVX2)
+$(BUILD)/obj/%/avx2.o: EXTRA = $(AVX2)
 font_beside = $(patsubst %,-D$1='"%"',$(wildcard $(FONT:.ttf=$2.ttf)))
 $(BUILD)/obj/runtime/render/fonts.o: EXTRA = -DTB_FONT_FILE='"$(FONT)"' \
     $(call font_beside,TB_MONO_FONT_FILE,Mono) $(call font_beside,TB_BOLD_FONT_FILE,-Bold)

@@ -27,7 +27,7 @@ typedef struct tb_paint {
 
     tb_image *image;
     tb_affine to_image;
-    tb_area_px source; /* Nothing outside this part of the image is ever read. */
+    tb_area_px source; /* Nothing outside this part of the image ever shows. */
     bool linear;
     bool exact; /* Each pixel of the device is one of the image. */
 } tb_paint;

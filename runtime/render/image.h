@@ -8,7 +8,7 @@
 enum { TB_MAX_IMAGE_SIDE = 16384, TB_MAX_IMAGE_PIXELS = 1 << 26 };
 
 /* Spare pixels after the last, for loops that take several at a time. */
-enum { TB_IMAGE_SLACK = 3 };
+enum { TB_IMAGE_SLACK = 7 };
 
 /* 0xAARRGGBB, with the colour already multiplied by the alpha. */
 typedef uint32_t tb_pixel;

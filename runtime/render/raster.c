@@ -6,7 +6,7 @@
  * A large shape is done a band of rows at a time, so that the cells stay in the cache. */
 #include "render/raster.h"
 
-#include "render/span.h"
+#include "core/processor.h"
 
 #include <string.h>
 
@@ -81,7 +81,7 @@ static inline bool starts_run(const uint32_t *cells) {
 static void paint_part(const tb_raster *raster, int x, int y, uint8_t *cover, int count,
                        const tb_paint *paint) {
     for (int i = 0; raster->device.jagged && i < count; i++) cover[i] = cover[i] < 128 ? 0 : 255;
-    if (count) tb_span_paint(raster->image, x, y, count, cover, paint);
+    if (count) raster->spans->paint(raster->image, x, y, count, cover, paint);
 }
 
 /* Long runs that are wholly in or out skip the work for each pixel. Leaves the cells zero. */
@@ -99,7 +99,8 @@ static void paint_row(const tb_raster *raster, band *b, int row, int left, int y
             for (start = x; x + LONG_RUN <= end && starts_run(cells + x);) x += LONG_RUN;
             while (x < end && !cells[x]) x++;
             if (share)
-                tb_span_box(raster->image, (tb_area_px){left + start, y, left + x, y + 1}, paint);
+                raster->spans->box(raster->image, (tb_area_px){left + start, y, left + x, y + 1},
+                                   paint);
             start = x;
             continue;
         }
@@ -137,15 +138,16 @@ static void paint_edges(tb_raster *raster, tb_bounds around, const tb_paint *pai
 }
 
 static void box(tb_device *device, tb_area_px area, const tb_paint *paint) {
-    tb_image *image = ((tb_raster *)device)->image;
-    tb_image_touch(image);
-    tb_span_box(image, area, paint);
+    const tb_raster *raster = (tb_raster *)device;
+    tb_image_touch(raster->image);
+    raster->spans->box(raster->image, area, paint);
 }
 
 static void sprite(tb_device *device, const tb_vec *corners, const tb_paint *paint) {
-    tb_image *image = ((tb_raster *)device)->image;
-    tb_image_touch(image);
-    tb_span_sprite(image, tb_area_touched(tb_bounds_of_points(corners, 4), paint->clip), paint);
+    const tb_raster *raster = (tb_raster *)device;
+    tb_image_touch(raster->image);
+    raster->spans->sprite(raster->image,
+                          tb_area_touched(tb_bounds_of_points(corners, 4), paint->clip), paint);
 }
 
 static void polygon(tb_device *device, const tb_vec *points, int count, bool convex,
@@ -184,9 +186,18 @@ static void ribbon(tb_device *device, const tb_rib *ribs, int count, const tb_pa
     paint_edges(raster, around, paint);
 }
 
+static const tb_spans *widest_spans(void) {
+#if defined(__x86_64__)
+    if (tb_may_use_avx2()) return &tb_spans_avx2;
+#endif
+    return &tb_spans_4;
+}
+
 tb_raster tb_raster_on(tb_image *image, tb_raster_memory *memory) {
-    return (tb_raster){
-        {image->width, image->height, image->jagged, box, polygon, sprite, ribbon}, image, memory};
+    return (tb_raster){{image->width, image->height, image->jagged, box, polygon, sprite, ribbon},
+                       image,
+                       memory,
+                       widest_spans()};
 }
 
 void tb_raster_memory_release(tb_raster_memory *memory) {

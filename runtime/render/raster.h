@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/memory.h"
-#include "render/device.h"
+#include "render/span.h"
 
 typedef struct tb_raster_edge {
     tb_vec from, to;
@@ -19,6 +19,7 @@ typedef struct tb_raster {
     tb_device device;
     tb_image *image;
     tb_raster_memory *memory;
+    const tb_spans *spans;
 } tb_raster;
 
 /* Borrows both. */

@@ -150,4 +150,32 @@ describe("drawing", function()
     local at, width, height = here:picture("s.png")
     assert.same({ 800, 600, "ff0000", "ff0000", "000080" }, { width, height, at(400, 300), at(400, 60), at(100, 300) })
   end)
+
+  it("gives the same pixels with and without AVX2", function()
+    here:write(
+      "main.lua",
+      [[
+      local graphics, random = tumble.graphics, math.random
+      math.randomseed(5)
+      local function color() return graphics.rgb(random(0, 255), random(0, 255), random(0, 255), random()) end
+      local images = {}
+      for i = 1, 12 do
+        images[i] = graphics.canvas(i, random(12), { filter = i % 2 == 0 and "linear" or "nearest" })
+        for x = 0, i - 1 do for y = 0, images[i].height - 1 do images[i]:setPixel(x, y, color()) end end
+      end
+      function tumble.draw()
+        for i = 1, 900 do
+          local x, y, size = random() * 840 - 20, random() * 640 - 20, 1 + random() * 60
+          graphics.setBlend(({ "normal", "add", "screen", "multiply", "erase" })[i % 5 + 1])
+          graphics.image(images[random(12)], x, y, { width = size, angle = i % 3 * random(), tint = color() })
+          graphics.circle(y, x, size, { fill = i % 2 == 0 and color() or graphics.gradient({ color(), color() }) })
+        end
+      end]]
+    )
+    local command = '"$TUMBLE" . --headless --steps 0 --screenshot '
+    assert.equal(0, here:script(command .. "wide.png && TUMBLE_NO_AVX2=1 " .. command .. "four.png").status)
+    local wide = P.read(here.path .. "/wide.png")
+    assert.is_true(#wide > 200000, "the picture should be full of detail")
+    assert.is_true(wide == P.read(here.path .. "/four.png"))
+  end)
 end)

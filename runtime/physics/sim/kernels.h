@@ -49,5 +49,5 @@ typedef struct tb_kernels {
 
 extern const tb_kernels tb_kernels_4, tb_kernels_avx2;
 
-/* The widest that this processor runs. TUMBLE_NO_AVX2 in the environment asks for four lanes. */
+/* The widest that this processor runs. */
 const tb_kernels *tb_kernels_best(void);

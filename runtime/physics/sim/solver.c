@@ -5,6 +5,7 @@
  * Each substep starts from the impulses of the one before. Applying them link by link would be a
  * third pass, but their sum on a body is just the change in its velocity over that substep. So
  * only the first substep applies them by link; the others repeat that change. */
+#include "core/processor.h"
 #include "physics/sim/kernels.h"
 #include "physics/units.h"
 
@@ -32,7 +33,7 @@ typedef struct solver {
 
 const tb_kernels *tb_kernels_best(void) {
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && !getenv("TUMBLE_NO_AVX2")) return &tb_kernels_avx2;
+    if (tb_may_use_avx2()) return &tb_kernels_avx2;
 #endif
     return &tb_kernels_4;
 }

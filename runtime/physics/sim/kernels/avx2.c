@@ -1,4 +1,4 @@
-/* The kernels eight wide. On x86-64 the Makefile compiles this file alone with -mavx2. */
+/* The kernels eight wide. On x86-64 the Makefile compiles this file with -mavx2. */
 #include "physics/sim/kernels.h"
 
 #if defined(__AVX2__)

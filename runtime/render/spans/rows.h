@@ -1,9 +1,10 @@
-/* Rows are painted four pixels at a time. The last four may reach past the end, where they write
- * back what they read. Only exactly defined operations are used, so all machines give the same
- * pixels. */
-#include "render/span.h"
+/* Defines the table of loops named SPANS. Rows are painted LANES pixels at a time. The last of them
+ * may reach past the end, where they write back what they read. Only exactly defined operations are
+ * used, so all machines and widths give the same pixels. */
+#pragma once
 
-#include "render/lanes.h"
+#include "render/span.h"
+#include "render/spans/lanes.h"
 
 typedef enum source_kind { PLAIN, NEAREST, LINEAR } source_kind;
 typedef enum edge_kind { WHOLE, COVERED, CLIPPED_TO_SOURCE } edge_kind;
@@ -33,30 +34,29 @@ static inline brush brush_of(const tb_paint *paint) {
     return b;
 }
 
-TB_LANES_INLINE tb_pixels nearest(const brush *b, tb_quad u, tb_quad v) {
-    return tb_pixels_gather(b->texels, tb_quad_whole(tb_quad_within(v, b->size.y - 1)) * b->stride +
-                                           tb_quad_whole(tb_quad_within(u, b->size.x - 1)));
+TB_LANES_INLINE tb_pixels nearest(const brush *b, tb_floats u, tb_floats v) {
+    return tb_pixels_gather(b->texels,
+                            tb_floats_whole(tb_floats_within(v, b->size.y - 1)) * b->stride +
+                                tb_floats_whole(tb_floats_within(u, b->size.x - 1)));
 }
 
-TB_LANES_INLINE tb_pixels linear(const brush *b, tb_quad u, tb_quad v) {
-    tb_pixels across = tb_quad_whole(tb_quad_within(u - 0.5f, b->size.x - 1) * 256);
-    tb_pixels down = tb_quad_whole(tb_quad_within(v - 0.5f, b->size.y - 1) * 256);
+TB_LANES_INLINE tb_pixels linear(const brush *b, tb_floats u, tb_floats v) {
+    tb_pixels across = tb_floats_whole(tb_floats_within(u - 0.5f, b->size.x - 1) * 256);
+    tb_pixels down = tb_floats_whole(tb_floats_within(v - 0.5f, b->size.y - 1) * 256);
     tb_pixels upper = (down >> 8) * b->stride + (across >> 8);
     across &= 255;
     down &= 255;
-    /* A neighbour that has no share may not exist. */
-    tb_pixels next = (tb_pixels)(across != 0) & 1,
-              lower = upper + ((tb_pixels)(down != 0) & b->stride);
-    return tb_pixels_between(tb_pixels_between(tb_pixels_gather(b->texels, upper),
-                                               tb_pixels_gather(b->texels, upper + next), across),
-                             tb_pixels_between(tb_pixels_gather(b->texels, lower),
-                                               tb_pixels_gather(b->texels, lower + next), across),
-                             down);
+    /* A row that has no share may not exist. The image's slack makes a column safe. */
+    tb_neighbours above = tb_neighbours_gather(b->texels, upper),
+                  below =
+                      tb_neighbours_gather(b->texels, upper + ((tb_pixels)(down != 0) & b->stride));
+    return tb_pixels_between(tb_pixels_between(above.left, above.right, across),
+                             tb_pixels_between(below.left, below.right, across), down);
 }
 
 /* How much of a pixel lies between 0 and `size`. */
-TB_LANES_INLINE tb_quad share_between(tb_quad at, float size, float sharpness) {
-    return tb_quad_within(tb_quad_min(at, size - at) * sharpness + 0.5f, 1);
+TB_LANES_INLINE tb_floats share_between(tb_floats at, float size, float sharpness) {
+    return tb_floats_within(tb_floats_min(at, size - at) * sharpness + 0.5f, 1);
 }
 
 /* The same sums as the GPU is asked for. */
@@ -77,20 +77,18 @@ TB_LANES_INLINE void paint_row(tb_image *target, int x, int y, int count, const 
                                const brush *b, source_kind source, edge_kind edge) {
     tb_pixel *row = target->pixels + y * target->width + x;
     tb_vecf start = tb_narrow(tb_affine_apply(b->to_source, (tb_vec){x, y}));
-    tb_quad places = {0, 1, 2, 3};
-    for (int i = 0; i < count; i += 4, places += 4) {
-        tb_quad u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
+    tb_floats places = TB_LANE_NUMBERS;
+    for (int i = 0; i < count; i += LANES, places += LANES) {
+        tb_floats u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
         tb_pixels ink = source == PLAIN     ? b->color
                         : source == NEAREST ? nearest(b, u, v)
                                             : linear(b, u, v);
         if (source != PLAIN && b->tinted) ink = tb_pixels_product(ink, b->color);
-        if (edge == COVERED)
-            ink = tb_pixels_scaled(ink,
-                                   (tb_pixels){cover[i], cover[i + 1], cover[i + 2], cover[i + 3]});
+        if (edge == COVERED) ink = tb_pixels_scaled(ink, tb_shares_at(cover + i));
         if (edge == CLIPPED_TO_SOURCE)
-            ink = tb_pixels_scaled(ink, tb_quad_whole(share_between(u, b->size.x, b->sharpness.x) *
-                                                      share_between(v, b->size.y, b->sharpness.y) *
-                                                      255.5f));
+            ink = tb_pixels_scaled(
+                ink, tb_floats_whole(share_between(u, b->size.x, b->sharpness.x) *
+                                     share_between(v, b->size.y, b->sharpness.y) * 255.5f));
         tb_pixels *out = (tb_pixels *)(row + i), wanted = (tb_pixels)(places < (float)count);
         *out = (blended(ink, *out, b->blend) & wanted) | (*out & ~wanted);
     }
@@ -100,8 +98,8 @@ static source_kind kind_of(const tb_paint *paint) {
     return !paint->image ? PLAIN : paint->linear && !paint->exact ? LINEAR : NEAREST;
 }
 
-void tb_span_paint(tb_image *target, int x, int y, int count, const uint8_t *cover,
-                   const tb_paint *paint) {
+static void span_paint(tb_image *target, int x, int y, int count, const uint8_t *cover,
+                       const tb_paint *paint) {
     if (!paint->image) {
         paint_row(target, x, y, count, cover,
                   &(brush){tb_pixels_of(paint->color), .blend = paint->blend}, PLAIN, COVERED);
@@ -121,11 +119,11 @@ static void fill_row(tb_image *target, int x, int y, int count, tb_pixel color, 
         return;
     }
     tb_pixel *row = target->pixels + y * target->width + x, *end = row + count;
-    for (; end - row >= 4; row += 4) *(tb_pixels *)row = tb_pixels_of(color);
+    for (; end - row >= LANES; row += LANES) *(tb_pixels *)row = tb_pixels_of(color);
     while (row < end) *row++ = color;
 }
 
-void tb_span_box(tb_image *target, tb_area_px area, const tb_paint *paint) {
+static void span_box(tb_image *target, tb_area_px area, const tb_paint *paint) {
     const brush b = brush_of(paint);
     source_kind kind = kind_of(paint);
     int x = area.left, count = area.right - area.left;
@@ -133,7 +131,7 @@ void tb_span_box(tb_image *target, tb_area_px area, const tb_paint *paint) {
         if (kind == PLAIN) {
             fill_row(target, x, y, count, paint->color, b.blend);
         } else if (b.size.x == 1 && b.pace.y == 0) { /* As in a sky's gradient. */
-            tb_quad u = {0}, v = tb_quad_of((float)tb_affine_apply(b.to_source, (tb_vec){x, y}).y);
+            tb_floats u = {0}, v = u + (float)tb_affine_apply(b.to_source, (tb_vec){x, y}).y;
             tb_pixels ink = kind == NEAREST ? nearest(&b, u, v) : linear(&b, u, v);
             fill_row(target, x, y, count, tb_pixels_product(ink, b.color)[0], b.blend);
         } else if (kind == NEAREST) {
@@ -155,7 +153,7 @@ static strip strip_of(double origin, tb_vec pace, double size, double sharpness)
                    (size / 2 + 0.5 / sharpness) / fabs(pace.x)};
 }
 
-void tb_span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
+static void span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
     brush b = brush_of(paint);
     tb_vec u = {b.to_source.x.x, b.to_source.y.x}, v = {b.to_source.x.y, b.to_source.y.y};
     double hardness = target->jagged ? 1e9 : 1;
@@ -174,3 +172,5 @@ void tb_span_sprite(tb_image *target, tb_area_px area, const tb_paint *paint) {
             paint_row(target, from, y, to - from, NULL, &b, NEAREST, CLIPPED_TO_SOURCE);
     }
 }
+
+const tb_spans SPANS = {span_paint, span_box, span_sprite};
