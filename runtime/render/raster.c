@@ -112,6 +112,23 @@ static void paint_row(const tb_raster *raster, band *b, int row, int left, int y
     cells[end] = cells[end + 1] = 0;
 }
 
+/* The paint to use. An image that is drawn on itself is read from a copy, or what has just been
+ * painted would smear. */
+static const tb_paint *start_painting(const tb_raster *raster, const tb_paint *paint) {
+    tb_image *image = raster->image;
+    tb_image_touch(image);
+    if (paint->image != image) return paint;
+    tb_paint *copy = &raster->memory->from_copy;
+    tb_image_release(copy->image);
+    *copy = *paint;
+    tb_error err;
+    copy->image = tb_image_create(image->width, image->height, &err);
+    if (!copy->image) return paint;
+    memcpy(copy->image->pixels, image->pixels,
+           sizeof(tb_pixel) * (size_t)(image->width * image->height));
+    return copy;
+}
+
 static void paint_edges(tb_raster *raster, tb_bounds around, const tb_paint *paint) {
     tb_raster_memory *memory = raster->memory;
     tb_area_px area = tb_area_touched(around, paint->clip);
@@ -124,7 +141,7 @@ static void paint_edges(tb_raster *raster, tb_bounds around, const tb_paint *pai
         memset(memory->cells.items, 0, sizeof(uint32_t) * (size_t)memory->cells.capacity);
     }
     b.cells = memory->cells.items;
-    tb_image_touch(raster->image);
+    paint = start_painting(raster, paint);
     for (int top = area.top; top < area.bottom; top += BAND_ROWS) {
         tb_vec corner = {area.left, top};
         b.rows = tb_mini(area.bottom - top, BAND_ROWS);
@@ -139,15 +156,13 @@ static void paint_edges(tb_raster *raster, tb_bounds around, const tb_paint *pai
 
 static void box(tb_device *device, tb_area_px area, const tb_paint *paint) {
     const tb_raster *raster = (tb_raster *)device;
-    tb_image_touch(raster->image);
-    raster->spans->box(raster->image, area, paint);
+    raster->spans->box(raster->image, area, start_painting(raster, paint));
 }
 
 static void sprite(tb_device *device, const tb_vec *corners, const tb_paint *paint) {
     const tb_raster *raster = (tb_raster *)device;
-    tb_image_touch(raster->image);
-    raster->spans->sprite(raster->image,
-                          tb_area_touched(tb_bounds_of_points(corners, 4), paint->clip), paint);
+    tb_area_px area = tb_area_touched(tb_bounds_of_points(corners, 4), paint->clip);
+    raster->spans->sprite(raster->image, area, start_painting(raster, paint));
 }
 
 static void polygon(tb_device *device, const tb_vec *points, int count, bool convex,
@@ -203,4 +218,6 @@ tb_raster tb_raster_on(tb_image *image, tb_raster_memory *memory) {
 void tb_raster_memory_release(tb_raster_memory *memory) {
     TB_RELEASE(memory->edges);
     TB_RELEASE(memory->cells);
+    tb_image_release(memory->from_copy.image);
+    memory->from_copy.image = NULL;
 }

@@ -13,6 +13,7 @@ typedef struct tb_raster_edge {
 typedef struct tb_raster_memory {
     TB_ARRAY(tb_raster_edge) edges;
     TB_ARRAY(uint32_t) cells; /* Signed, but free to wrap. All zero between calls. */
+    tb_paint from_copy;       /* Owns its image. */
 } tb_raster_memory;
 
 typedef struct tb_raster {

@@ -35,6 +35,21 @@ describe("images, sheets and particles", function()
   )
 
   it(
+    "draws a canvas on itself as it was before the call",
+    function()
+      check([[
+      local function dot() return graphics.canvas(40, 40, function() graphics.circle(20, 20, 12, "red") end) end
+      for _, style in ipairs({ {}, { angle = 0.3 }, { scale = 1.5 }, { width = 40, height = 0.8, angle = 0.1 } }) do
+        local itself, other, twin = dot(), dot(), dot()
+        itself:paint(function() graphics.image(itself, 5, 3, style) end)
+        other:paint(function() graphics.image(twin, 5, 3, style) end)
+        same(0, itself:compare(other))
+        assert(itself:compare(twin) > 0)
+      end]])
+    end
+  )
+
+  it(
     "leaves no line between tiles, and lets no neighbour in the sheet bleed in",
     function()
       check([[
