@@ -15,11 +15,6 @@ void tb_release_scoped(void *variable) {
 
 void tb_objects_release(tb_objects *objects) { TB_RELEASE(*objects); }
 
-void tb_objects_let_go(tb_objects *objects) {
-    for (int i = 0; i < objects->count; i++) tb_release(objects->items[i]);
-    TB_RELEASE(*objects);
-}
-
 tb_proxy *tb_lua_proxy(lua_State *L, int index) {
     tb_proxy *proxy = lua_touserdata(L, index);
     return proxy && lua_objlen(L, index) == sizeof *proxy && proxy->signature == &signature ? proxy
@@ -177,7 +172,7 @@ int tb_lua_push(lua_State *L, void *pushed) {
     if (!pushed) lua_pushnil(L);
     if (!pushed || tb_lua_push_existing(L, pushed)) return 1;
     /* Allocating can run finalizers, and one of those may hold the only other reference. */
-    tb_object *object TB_SCOPED(tb_release_scoped) = tb_retain(pushed);
+    TB_HOLD(tb_object, object, pushed);
     TB_KEEP_STILL(L);
     luaL_checkstack(L, 8, "composites are nested too deep");
     tb_proxy *proxy = lua_newuserdata(L, sizeof *proxy);

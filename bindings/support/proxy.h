@@ -62,11 +62,9 @@ void tb_lua_set_own(lua_State *L, int index, int key);
 
 int tb_lua_finalize_proxy(lua_State *L);
 
-/* For TB_SCOPED: a variable that holds a reference or NULL, a list that holds none, and a list that
- * holds one to each. */
+/* For TB_SCOPED: a variable that holds a reference or NULL, and a list that holds none. */
 void tb_release_scoped(void *variable);
+void tb_objects_release(tb_objects *objects);
 /* Declares a variable with a reference of its own, for a binding that runs handlers. The userdata
  * being on the stack is not enough: a script's finalizer can pass one whose own is about to run. */
 #define TB_HOLD(type, name, object) type *name TB_SCOPED(tb_release_scoped) = tb_retain(object)
-void tb_objects_release(tb_objects *objects);
-void tb_objects_let_go(tb_objects *objects);

@@ -23,19 +23,15 @@ tb_lua_state *tb_lua_state_of(lua_State *L) {
 
 void tb_lua_push_table(lua_State *L, tb_lua_table table) { push_registered(L, &table_keys[table]); }
 
-static void release_spared(tb_lua_state *state) {
-    for (int i = 0; i < state->spared.count; i++) tb_release(state->spared.items[i]);
-    TB_RELEASE(state->spared);
-}
-
 void tb_lua_release_later(tb_lua_state *state, tb_object *object) {
     if (state->stillness && TB_PUSH(state->spared, object)) return;
-    if (!state->stillness && state->spared.count) release_spared(state);
+    if (!state->stillness && state->spared.count) tb_objects_let_go(&state->spared);
     tb_release(object);
 }
 
 static int finalize_state(lua_State *L) {
-    release_spared(lua_touserdata(L, 1));
+    tb_lua_state *state = lua_touserdata(L, 1);
+    tb_objects_let_go(&state->spared);
     return 0;
 }
 

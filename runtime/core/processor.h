@@ -1,12 +1,13 @@
 /* What this processor can run. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdlib.h>
 
+/* Picks between two builds of the same code; the second exists only on x86-64. TUMBLE_NO_AVX2 in
+ * the environment asks for the first on any processor. */
 #if defined(__x86_64__)
-/* TUMBLE_NO_AVX2 in the environment asks for four lanes on any processor. */
-static inline bool tb_may_use_avx2(void) {
-    return __builtin_cpu_supports("avx2") && !getenv("TUMBLE_NO_AVX2");
-}
+#define TB_WIDEST(four, avx2) \
+    (__builtin_cpu_supports("avx2") && !getenv("TUMBLE_NO_AVX2") ? (avx2) : (four))
+#else
+#define TB_WIDEST(four, avx2) (four)
 #endif

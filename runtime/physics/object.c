@@ -80,3 +80,8 @@ static int by_added(const void *a, const void *b) {
 void tb_sort_by_added(tb_object **objects, int count) {
     if (count > 1) qsort(objects, (size_t)count, sizeof(tb_object *), by_added);
 }
+
+void tb_objects_let_go(tb_objects *objects) {
+    for (int i = 0; i < objects->count; i++) tb_release(objects->items[i]);
+    TB_RELEASE(*objects);
+}

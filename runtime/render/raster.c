@@ -201,18 +201,11 @@ static void ribbon(tb_device *device, const tb_rib *ribs, int count, const tb_pa
     paint_edges(raster, around, paint);
 }
 
-static const tb_spans *widest_spans(void) {
-#if defined(__x86_64__)
-    if (tb_may_use_avx2()) return &tb_spans_avx2;
-#endif
-    return &tb_spans_4;
-}
-
 tb_raster tb_raster_on(tb_image *image, tb_raster_memory *memory) {
     return (tb_raster){{image->width, image->height, image->jagged, box, polygon, sprite, ribbon},
                        image,
                        memory,
-                       widest_spans()};
+                       TB_WIDEST(&tb_spans_4, &tb_spans_avx2)};
 }
 
 void tb_raster_memory_release(tb_raster_memory *memory) {

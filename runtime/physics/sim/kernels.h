@@ -48,6 +48,3 @@ typedef struct tb_kernels {
 } tb_kernels;
 
 extern const tb_kernels tb_kernels_4, tb_kernels_avx2;
-
-/* The widest that this processor runs. */
-const tb_kernels *tb_kernels_best(void);

@@ -1,5 +1,6 @@
 /* The simulation's memory, and the step. */
 #include "core/clock.h"
+#include "core/processor.h"
 #include "physics/sim/kernels.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@
 enum { WORTH_THREADS = 4000 };
 
 bool tb_sim_init(tb_sim *sim, tb_sim_hooks hooks) {
-    *sim = (tb_sim){.hooks = hooks, .kernels = tb_kernels_best()};
+    *sim = (tb_sim){.hooks = hooks, .kernels = TB_WIDEST(&tb_kernels_4, &tb_kernels_avx2)};
     /* Record 0 of each array also fills the solver's empty lanes, where it must do nothing. */
     const tb_drive idle = {.min = -TB_NO_LIMIT, .max = TB_NO_LIMIT};
     tb_sim_state *s = &sim->state;

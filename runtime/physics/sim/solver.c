@@ -5,7 +5,6 @@
  * Each substep starts from the impulses of the one before. Applying them link by link would be a
  * third pass, but their sum on a body is just the change in its velocity over that substep. So
  * only the first substep applies them by link; the others repeat that change. */
-#include "core/processor.h"
 #include "physics/sim/kernels.h"
 #include "physics/units.h"
 
@@ -30,13 +29,6 @@ typedef struct solver {
     float h;
     atomic_bool alarm;
 } solver;
-
-const tb_kernels *tb_kernels_best(void) {
-#if defined(__x86_64__)
-    if (tb_may_use_avx2()) return &tb_kernels_avx2;
-#endif
-    return &tb_kernels_4;
-}
 
 static inline tb_quad limited(tb_quad v) {
     const tb_quad limit = {(float)TB_MAX_SPEED, (float)TB_MAX_SPEED, (float)TB_MAX_SPIN, 0};

@@ -2,43 +2,33 @@
  * blue are worked on together, in 16 bits each, and then green and alpha. */
 #pragma once
 
-#include "core/quad.h"
+#include "core/wide.h"
 #include "render/image.h"
-
-#if LANES == 8
-#include <immintrin.h>
-#endif
-
-#define TB_LANES_INLINE static inline __attribute__((always_inline))
 
 /* Pixels, or shares. */
 typedef uint32_t tb_pixels __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint16_t tb_channels __attribute__((vector_size(4 * LANES)));
-typedef int32_t tb_wholes __attribute__((vector_size(4 * LANES)));
-typedef float tb_floats __attribute__((vector_size(4 * LANES)));
 
 /* Pixels, each with the one that follows it in memory. */
 typedef struct tb_neighbours {
     tb_pixels left, right;
 } tb_neighbours;
 
-TB_LANES_INLINE tb_pixels tb_pixels_of(tb_pixel p) { return (tb_pixels){0} + p; }
+KERNEL_INLINE tb_pixels tb_pixels_of(tb_pixel p) { return (tb_pixels){0} + p; }
 
 #if LANES == 8
-#define TB_LANE_NUMBERS ((tb_floats){0, 1, 2, 3, 4, 5, 6, 7})
-TB_LANES_INLINE tb_floats tb_floats_min(tb_floats a, tb_floats b) { return _mm256_min_ps(a, b); }
-TB_LANES_INLINE tb_floats tb_floats_max(tb_floats a, tb_floats b) { return _mm256_max_ps(a, b); }
+#define TB_LANE_NUMBERS ((wide){0, 1, 2, 3, 4, 5, 6, 7})
 
-TB_LANES_INLINE tb_pixels tb_shares_at(const uint8_t *from) {
+KERNEL_INLINE tb_pixels tb_shares_at(const uint8_t *from) {
     return (tb_pixels)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
 }
 
-TB_LANES_INLINE tb_pixels tb_pixels_gather(const tb_pixel *from, tb_pixels at) {
+KERNEL_INLINE tb_pixels tb_pixels_gather(const tb_pixel *from, tb_pixels at) {
     return (tb_pixels){from[at[0]], from[at[1]], from[at[2]], from[at[3]],
                        from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
 }
 
-TB_LANES_INLINE tb_neighbours tb_neighbours_gather(const tb_pixel *from, tb_pixels at) {
+KERNEL_INLINE tb_neighbours tb_neighbours_gather(const tb_pixel *from, tb_pixels at) {
     typedef uint64_t two __attribute__((aligned(4), may_alias));
     typedef uint64_t twos __attribute__((vector_size(32)));
 #define TWO(lane) (*(const two *)(from + at[lane]))
@@ -49,31 +39,27 @@ TB_LANES_INLINE tb_neighbours tb_neighbours_gather(const tb_pixel *from, tb_pixe
                            (tb_pixels)_mm256_shuffle_ps(a, b, 0xdd)};
 }
 #else
-#define TB_LANE_NUMBERS ((tb_floats){0, 1, 2, 3})
-TB_LANES_INLINE tb_floats tb_floats_min(tb_floats a, tb_floats b) { return tb_quad_min(a, b); }
-TB_LANES_INLINE tb_floats tb_floats_max(tb_floats a, tb_floats b) { return tb_quad_max(a, b); }
+#define TB_LANE_NUMBERS ((wide){0, 1, 2, 3})
 
-TB_LANES_INLINE tb_pixels tb_shares_at(const uint8_t *from) {
+KERNEL_INLINE tb_pixels tb_shares_at(const uint8_t *from) {
     return (tb_pixels){from[0], from[1], from[2], from[3]};
 }
 
-TB_LANES_INLINE tb_pixels tb_pixels_gather(const tb_pixel *from, tb_pixels at) {
+KERNEL_INLINE tb_pixels tb_pixels_gather(const tb_pixel *from, tb_pixels at) {
     return (tb_pixels){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
 }
 
-TB_LANES_INLINE tb_neighbours tb_neighbours_gather(const tb_pixel *from, tb_pixels at) {
+KERNEL_INLINE tb_neighbours tb_neighbours_gather(const tb_pixel *from, tb_pixels at) {
     return (tb_neighbours){tb_pixels_gather(from, at), tb_pixels_gather(from + 1, at)};
 }
 #endif
 
-TB_LANES_INLINE tb_channels tb_red_blue(tb_pixels p) { return (tb_channels)p & 255; }
-TB_LANES_INLINE tb_channels tb_alpha_green(tb_pixels p) { return (tb_channels)p >> 8; }
-TB_LANES_INLINE tb_channels tb_doubled(tb_pixels share) {
-    return (tb_channels)(share | share << 16);
-}
+KERNEL_INLINE tb_channels tb_red_blue(tb_pixels p) { return (tb_channels)p & 255; }
+KERNEL_INLINE tb_channels tb_alpha_green(tb_pixels p) { return (tb_channels)p >> 8; }
+KERNEL_INLINE tb_channels tb_doubled(tb_pixels share) { return (tb_channels)(share | share << 16); }
 
 /* Each channel over 255, rounded. */
-TB_LANES_INLINE tb_pixels tb_pixels_reduced(tb_channels red_blue, tb_channels alpha_green) {
+KERNEL_INLINE tb_pixels tb_pixels_reduced(tb_channels red_blue, tb_channels alpha_green) {
     red_blue += 128;
     alpha_green += 128;
     return (tb_pixels)((red_blue + (red_blue >> 8)) >> 8 |
@@ -81,35 +67,35 @@ TB_LANES_INLINE tb_pixels tb_pixels_reduced(tb_channels red_blue, tb_channels al
 }
 
 /* Shares are out of 255. */
-TB_LANES_INLINE tb_pixels tb_pixels_scaled(tb_pixels p, tb_pixels share) {
+KERNEL_INLINE tb_pixels tb_pixels_scaled(tb_pixels p, tb_pixels share) {
     return tb_pixels_reduced(tb_red_blue(p) * tb_doubled(share),
                              tb_alpha_green(p) * tb_doubled(share));
 }
 
-TB_LANES_INLINE tb_pixels tb_pixels_product(tb_pixels a, tb_pixels b) {
+KERNEL_INLINE tb_pixels tb_pixels_product(tb_pixels a, tb_pixels b) {
     return tb_pixels_reduced(tb_red_blue(a) * tb_red_blue(b),
                              tb_alpha_green(a) * tb_alpha_green(b));
 }
 
 /* No channel goes past 255. */
-TB_LANES_INLINE tb_pixels tb_pixels_sum(tb_pixels a, tb_pixels b) {
+KERNEL_INLINE tb_pixels tb_pixels_sum(tb_pixels a, tb_pixels b) {
     typedef uint8_t bytes __attribute__((vector_size(4 * LANES)));
     bytes sum = (bytes)a + (bytes)b;
     return (tb_pixels)(sum | (bytes)(sum < (bytes)a));
 }
 
 /* Shares are out of 256. */
-TB_LANES_INLINE tb_pixels tb_pixels_between(tb_pixels a, tb_pixels b, tb_pixels share) {
+KERNEL_INLINE tb_pixels tb_pixels_between(tb_pixels a, tb_pixels b, tb_pixels share) {
     tb_channels of_b = tb_doubled(share), of_a = 256 - of_b;
     return (tb_pixels)((tb_red_blue(a) * of_a + tb_red_blue(b) * of_b + 128) >> 8 |
                        ((tb_alpha_green(a) * of_a + tb_alpha_green(b) * of_b + 128) & 0xff00));
 }
 
 /* Not a number counts as 0. */
-TB_LANES_INLINE tb_floats tb_floats_within(tb_floats value, float most) {
-    return tb_floats_min(tb_floats_max(value, (tb_floats){0}), (tb_floats){0} + most);
+KERNEL_INLINE wide tb_wide_within(wide value, float limit) {
+    return least(most(value, ZERO), all_of(limit));
 }
 
-TB_LANES_INLINE tb_pixels tb_floats_whole(tb_floats value) {
-    return (tb_pixels) __builtin_convertvector(value, tb_wholes);
+KERNEL_INLINE tb_pixels tb_wide_whole(wide value) {
+    return (tb_pixels) __builtin_convertvector(value, mask);
 }

@@ -34,15 +34,14 @@ static inline brush brush_of(const tb_paint *paint) {
     return b;
 }
 
-TB_LANES_INLINE tb_pixels nearest(const brush *b, tb_floats u, tb_floats v) {
-    return tb_pixels_gather(b->texels,
-                            tb_floats_whole(tb_floats_within(v, b->size.y - 1)) * b->stride +
-                                tb_floats_whole(tb_floats_within(u, b->size.x - 1)));
+KERNEL_INLINE tb_pixels nearest(const brush *b, wide u, wide v) {
+    return tb_pixels_gather(b->texels, tb_wide_whole(tb_wide_within(v, b->size.y - 1)) * b->stride +
+                                           tb_wide_whole(tb_wide_within(u, b->size.x - 1)));
 }
 
-TB_LANES_INLINE tb_pixels linear(const brush *b, tb_floats u, tb_floats v) {
-    tb_pixels across = tb_floats_whole(tb_floats_within(u - 0.5f, b->size.x - 1) * 256);
-    tb_pixels down = tb_floats_whole(tb_floats_within(v - 0.5f, b->size.y - 1) * 256);
+KERNEL_INLINE tb_pixels linear(const brush *b, wide u, wide v) {
+    tb_pixels across = tb_wide_whole(tb_wide_within(u - 0.5f, b->size.x - 1) * 256);
+    tb_pixels down = tb_wide_whole(tb_wide_within(v - 0.5f, b->size.y - 1) * 256);
     tb_pixels upper = (down >> 8) * b->stride + (across >> 8);
     across &= 255;
     down &= 255;
@@ -55,12 +54,12 @@ TB_LANES_INLINE tb_pixels linear(const brush *b, tb_floats u, tb_floats v) {
 }
 
 /* How much of a pixel lies between 0 and `size`. */
-TB_LANES_INLINE tb_floats share_between(tb_floats at, float size, float sharpness) {
-    return tb_floats_within(tb_floats_min(at, size - at) * sharpness + 0.5f, 1);
+KERNEL_INLINE wide share_between(wide at, float size, float sharpness) {
+    return tb_wide_within(least(at, size - at) * sharpness + 0.5f, 1);
 }
 
 /* The same sums as the GPU is asked for. */
-TB_LANES_INLINE tb_pixels blended(tb_pixels ink, tb_pixels under, tb_blend blend) {
+KERNEL_INLINE tb_pixels blended(tb_pixels ink, tb_pixels under, tb_blend blend) {
     tb_pixels left = tb_pixels_scaled(under, ~ink >> 24);
     if (__builtin_expect(blend == TB_BLEND_NORMAL, true)) return ink + left;
     switch (blend) {
@@ -73,22 +72,22 @@ TB_LANES_INLINE tb_pixels blended(tb_pixels ink, tb_pixels under, tb_blend blend
 }
 
 /* The kinds are constants at each call, so each pair gets a loop of its own. */
-TB_LANES_INLINE void paint_row(tb_image *target, int x, int y, int count, const uint8_t *cover,
-                               const brush *b, source_kind source, edge_kind edge) {
+KERNEL_INLINE void paint_row(tb_image *target, int x, int y, int count, const uint8_t *cover,
+                             const brush *b, source_kind source, edge_kind edge) {
     tb_pixel *row = target->pixels + y * target->width + x;
     tb_vecf start = tb_narrow(tb_affine_apply(b->to_source, (tb_vec){x, y}));
-    tb_floats places = TB_LANE_NUMBERS;
+    wide places = TB_LANE_NUMBERS;
     for (int i = 0; i < count; i += LANES, places += LANES) {
-        tb_floats u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
+        wide u = start.x + places * b->pace.x, v = start.y + places * b->pace.y;
         tb_pixels ink = source == PLAIN     ? b->color
                         : source == NEAREST ? nearest(b, u, v)
                                             : linear(b, u, v);
         if (source != PLAIN && b->tinted) ink = tb_pixels_product(ink, b->color);
         if (edge == COVERED) ink = tb_pixels_scaled(ink, tb_shares_at(cover + i));
         if (edge == CLIPPED_TO_SOURCE)
-            ink = tb_pixels_scaled(
-                ink, tb_floats_whole(share_between(u, b->size.x, b->sharpness.x) *
-                                     share_between(v, b->size.y, b->sharpness.y) * 255.5f));
+            ink = tb_pixels_scaled(ink, tb_wide_whole(share_between(u, b->size.x, b->sharpness.x) *
+                                                      share_between(v, b->size.y, b->sharpness.y) *
+                                                      255.5f));
         tb_pixels *out = (tb_pixels *)(row + i), wanted = (tb_pixels)(places < (float)count);
         *out = (blended(ink, *out, b->blend) & wanted) | (*out & ~wanted);
     }
@@ -131,7 +130,7 @@ static void span_box(tb_image *target, tb_area_px area, const tb_paint *paint) {
         if (kind == PLAIN) {
             fill_row(target, x, y, count, paint->color, b.blend);
         } else if (b.size.x == 1 && b.pace.y == 0) { /* As in a sky's gradient. */
-            tb_floats u = {0}, v = u + (float)tb_affine_apply(b.to_source, (tb_vec){x, y}).y;
+            wide u = {0}, v = u + (float)tb_affine_apply(b.to_source, (tb_vec){x, y}).y;
             tb_pixels ink = kind == NEAREST ? nearest(&b, u, v) : linear(&b, u, v);
             fill_row(target, x, y, count, tb_pixels_product(ink, b.color)[0], b.blend);
         } else if (kind == NEAREST) {

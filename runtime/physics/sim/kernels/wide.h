@@ -1,20 +1,12 @@
-/* Arithmetic on LANES floats at once. The file that includes this defines LANES as 4 or 8.
+/* The solver's arithmetic on LANES floats at once.
  *
  * Every width must give the same bits. So the kernels use only operations that IEEE 754 defines
  * exactly (no fused multiply-add, no reciprocal estimates), never combine lanes, and skip work for
  * a batch only where it would add zero to every lane. */
 #pragma once
 
+#include "core/wide.h"
 #include "physics/sim/kernels.h"
-
-#if LANES == 8
-#include <immintrin.h>
-#endif
-
-#define KERNEL_INLINE static inline __attribute__((always_inline))
-
-typedef float wide __attribute__((vector_size(4 * LANES), aligned(4)));
-typedef int32_t mask __attribute__((vector_size(4 * LANES), aligned(4)));
 
 typedef struct wide2 {
     wide x, y;
@@ -24,12 +16,7 @@ typedef struct wide4 {
     wide x, y, z, w;
 } wide4;
 
-#define ZERO ((wide){0})
-
 #if LANES == 8
-KERNEL_INLINE wide all_of(float v) { return _mm256_set1_ps(v); }
-KERNEL_INLINE wide least(wide a, wide b) { return _mm256_min_ps(a, b); }
-KERNEL_INLINE wide most(wide a, wide b) { return _mm256_max_ps(a, b); }
 KERNEL_INLINE wide root(wide a) { return _mm256_sqrt_ps(a); }
 KERNEL_INLINE int lanes_of(mask m) { return _mm256_movemask_ps((__m256)m); }
 KERNEL_INLINE wide choose(mask m, wide yes, wide no) {
@@ -52,9 +39,6 @@ KERNEL_INLINE void store_row(tb_quad *base, const int *index, wide row) {
                         row);
 }
 #else
-KERNEL_INLINE wide all_of(float v) { return tb_quad_of(v); }
-KERNEL_INLINE wide least(wide a, wide b) { return tb_quad_min(a, b); }
-KERNEL_INLINE wide most(wide a, wide b) { return tb_quad_max(a, b); }
 KERNEL_INLINE wide root(wide a) {
     return (wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 }

@@ -1,0 +1,25 @@
+/* LANES floats in one register. The file that includes this defines LANES as 4 or 8. */
+#pragma once
+
+#include "core/quad.h"
+
+#if LANES == 8
+#include <immintrin.h>
+#endif
+
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+
+typedef float wide __attribute__((vector_size(4 * LANES), aligned(4)));
+typedef int32_t mask __attribute__((vector_size(4 * LANES), aligned(4)));
+
+#define ZERO ((wide){0})
+
+#if LANES == 8
+KERNEL_INLINE wide all_of(float v) { return _mm256_set1_ps(v); }
+KERNEL_INLINE wide least(wide a, wide b) { return _mm256_min_ps(a, b); }
+KERNEL_INLINE wide most(wide a, wide b) { return _mm256_max_ps(a, b); }
+#else
+KERNEL_INLINE wide all_of(float v) { return tb_quad_of(v); }
+KERNEL_INLINE wide least(wide a, wide b) { return tb_quad_min(a, b); }
+KERNEL_INLINE wide most(wide a, wide b) { return tb_quad_max(a, b); }
+#endif
